@@ -1,0 +1,312 @@
+"""What every console offers, whichever emulator is behind it: buttons, time and memory by name."""
+
+from __future__ import annotations
+
+import operator
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from gbakit.errors import InputError, NotEmulatedError, WaitError
+from gbakit.findings import Finding
+from gbakit.program import Program
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from gbakit.screen import Screen
+
+# In the order of their bits in KEYINPUT.
+BUTTONS = ("a", "b", "select", "start", "right", "left", "up", "down", "r", "l")
+AUDIO_RATE = 32768
+
+Where = str | int
+
+_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
+_FORMATS = {1: "B", 2: "H", 4: "I"}
+_MOST_READERS = 4096
+
+
+def button_mask(*buttons: str) -> int:
+    """The KEYINPUT bits of the named buttons, with 1 for down."""
+    mask = 0
+    for button in buttons:
+        bit = _BITS.get(str(button).lower())
+        if bit is None:
+            raise InputError(f"there is no button {button!r}; the buttons are {', '.join(BUTTONS)}")
+        mask |= bit
+    return mask
+
+
+def button_names(mask: int) -> tuple[str, ...]:
+    """The names of the buttons whose bits are set in `mask`."""
+    return tuple(name for name, bit in _BITS.items() if mask & bit)
+
+
+@dataclass(frozen=True)
+class Registers:
+    """The CPU's registers. `pc` is the address of the next instruction to run."""
+
+    r0: int
+    r1: int
+    r2: int
+    r3: int
+    r4: int
+    r5: int
+    r6: int
+    r7: int
+    r8: int
+    r9: int
+    r10: int
+    r11: int
+    r12: int
+    sp: int
+    lr: int
+    pc: int
+    cpsr: int
+
+    r13 = property(operator.attrgetter("sp"))
+    r14 = property(operator.attrgetter("lr"))
+    r15 = property(operator.attrgetter("pc"))
+
+
+@dataclass(frozen=True)
+class Returned(Registers):
+    """The registers as a called routine left them, and the cycles that it took."""
+
+    cycles: int
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A moment of one kind of console running one ROM, for `Console.restore`."""
+
+    emulator: str
+    rom: bytes = field(repr=False)
+    keys: int
+    state: Any = field(repr=False)
+
+
+class Console(ABC):
+    """A Game Boy Advance with a program in it, just switched on."""
+
+    emulator: str
+
+    def __init__(self, program: Program | str | PathLike[str]) -> None:
+        self.program = program if isinstance(program, Program) else Program.load(Path(program))
+        self._keys = 0
+        self._readers: dict[tuple[Where, int, bool], Callable[[], int]] = {}
+
+    # What an emulator supplies.
+
+    @abstractmethod
+    def _run(self, frames: int) -> None:
+        """Run 1 or more frames, with the buttons of `self._keys` (1 is down) held."""
+
+    @abstractmethod
+    def _read(self, address: int, count: int) -> bytes:
+        """Memory, with no side effect and no cycles."""
+
+    @abstractmethod
+    def _write(self, address: int, data: bytes) -> None:
+        """Change memory, in no cycles."""
+
+    @abstractmethod
+    def _ram(self, address: int) -> memoryview | None:
+        """A live view of the bytes from `address` to the end of its RAM; None to use `_read`.
+
+        Views are kept: after moving a RAM to another buffer, clear `self._readers`.
+        """
+
+    @abstractmethod
+    def _snapshot(self) -> Any:
+        """A copy of the emulator's state."""
+
+    @abstractmethod
+    def _restore(self, state: Any) -> None:
+        """Go back to what `_snapshot` gave, which must stay usable."""
+
+    @abstractmethod
+    def power_cycle(self) -> None:
+        """Cut the power and boot again, from frame 0. Only the save memory survives."""
+
+    @property
+    @abstractmethod
+    def frame(self) -> int:
+        """Frames finished since power-on. A frame ends as VBlank begins."""
+
+    @property
+    @abstractmethod
+    def screen(self) -> Screen:
+        """The picture of the last frame, as the display showed it."""
+
+    @property
+    @abstractmethod
+    def registers(self) -> Registers:
+        """The CPU's registers now."""
+
+    @property
+    @abstractmethod
+    def save_data(self) -> bytes:
+        """The save memory, as in a .sav file."""
+
+    @property
+    @abstractmethod
+    def log(self) -> Sequence[str]:
+        """The lines that the program printed through mGBA's debug registers."""
+
+    @property
+    @abstractmethod
+    def sounds(self) -> int:
+        """A count that rises when the program makes a sound."""
+
+    @abstractmethod
+    def listen(self) -> None:
+        """Start keeping sound for `audio`."""
+
+    @abstractmethod
+    def audio(self) -> np.ndarray:
+        """The sound since `listen` or the last call: int16, (n, 2), at 32,768 Hz."""
+
+    # What an emulator may supply.
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """The mistakes seen so far, in order."""
+        return ()
+
+    def call(self, routine: Where, *, within: int = 600, **registers: int) -> Returned:
+        """Run one routine with the given registers, for at most `within` frames."""
+        raise NotEmulatedError(f"{self.emulator} cannot call a routine")
+
+    def close(self) -> None:  # noqa: B027
+        """Free the emulator now, without waiting for the garbage collector."""
+
+    # Time.
+
+    def run(self, frames: int = 1) -> None:
+        """Run for a number of frames."""
+        if frames.__class__ is not int or frames < 0:
+            frames = _count(frames, "frames")
+        if frames:
+            self._run(frames)
+
+    def run_until(self, condition: Callable[[], object], within: int = 600) -> int:
+        """Run until `condition()` is true, and return the frames that took (0 if it is already)."""
+        limit = _count(within, "within")
+        for frames in range(limit):
+            if condition():
+                return frames
+            self._run(1)
+        if condition():
+            return limit
+        raise WaitError(f"the condition was still false after {limit} frames (frame {self.frame})")
+
+    # Buttons.
+
+    @property
+    def keys(self) -> int:
+        """The buttons held, as KEYINPUT's bits but with 1 for down."""
+        return self._keys
+
+    @keys.setter
+    def keys(self, mask: int) -> None:
+        self._keys = int(mask) & 0x3FF
+
+    def hold(self, *buttons: str) -> None:
+        """Press buttons and keep them down, along with any already held."""
+        self._keys |= button_mask(*buttons)
+
+    def release(self, *buttons: str) -> None:
+        """Let go of the named buttons, or of all."""
+        self._keys &= ~button_mask(*buttons) if buttons else 0
+
+    def tap(self, *buttons: str) -> None:
+        """Hold buttons for one frame, then let go of them for one frame."""
+        mask = button_mask(*buttons)
+        self._keys |= mask
+        self._run(1)
+        self._keys &= ~mask
+        self._run(1)
+
+    # Memory.
+
+    def address(self, where: Where) -> int:
+        """The address of a symbol; a number stands for itself."""
+        address = self.program.address(where) if isinstance(where, str) else operator.index(where)
+        if not 0 <= address <= 0xFFFF_FFFF:
+            raise InputError(f"{address:#x} is not a 32-bit address")
+        return address
+
+    def read(self, where: Where, size: int = 4, *, signed: bool = False) -> int:
+        """The number of 1, 2 or 4 bytes at a symbol or address. It has no side effect."""
+        reader = self._readers.get((where, size, signed))
+        if reader is None:
+            if len(self._readers) >= _MOST_READERS:
+                self._readers.clear()
+            reader = self._readers[where, size, signed] = self._reader(where, size, signed)
+        return reader()
+
+    def write(self, where: Where, value: int, size: int = 4) -> None:
+        """Store a signed or unsigned number of 1, 2 or 4 bytes at a symbol or address."""
+        bits = 8 * _size(size)
+        value = operator.index(value)
+        if not -(1 << bits - 1) <= value < 1 << bits:
+            raise InputError(f"{value} does not fit in {bits} bits")
+        self._write(self.address(where), (value % (1 << bits)).to_bytes(size, "little"))
+
+    def read_bytes(self, where: Where, count: int) -> bytes:
+        """`count` bytes from a symbol or address on."""
+        return self._read(self.address(where), _count(count, "count"))
+
+    def write_bytes(self, where: Where, data: bytes) -> None:
+        """Store bytes from a symbol or address on."""
+        self._write(self.address(where), memoryview(data).tobytes())
+
+    def _reader(self, where: Where, size: int, signed: bool) -> Callable[[], int]:
+        code: Any = _FORMATS[_size(size)]
+        address = self.address(where)
+        view = self._ram(address)
+        if view is not None and len(view) >= size:
+            return partial(operator.getitem, view[:size].cast(code.lower() if signed else code), 0)
+        # A weak reference: a cycle through the cache would keep a dropped console's memory.
+        read = weakref.WeakMethod(self._read)
+        return lambda: int.from_bytes(read()(address, size), "little", signed=signed)  # type: ignore[misc]
+
+    # Snapshots.
+
+    def snapshot(self) -> Snapshot:
+        """This moment, held buttons included, to come back to any number of times."""
+        return Snapshot(self.emulator, self.program.rom, self._keys, self._snapshot())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot of this console, or of another that runs the same ROM."""
+        if not isinstance(snapshot, Snapshot) or snapshot.emulator != self.emulator:
+            raise InputError(f"this is not a snapshot of {self.emulator}")
+        if snapshot.rom != self.program.rom:
+            raise InputError("this snapshot is of another ROM")
+        self._keys = snapshot.keys
+        self._restore(snapshot.state)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _count(value: int, name: str) -> int:
+    if not hasattr(value, "__index__") or value < 0:
+        raise InputError(f"{name} must be a whole number, 0 or more, not {value!r}")
+    return int(value)
+
+
+def _size(size: int) -> int:
+    if size not in _FORMATS:
+        raise InputError(f"size is 1, 2 or 4 bytes, not {size!r}")
+    return size

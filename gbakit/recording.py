@@ -1,0 +1,113 @@
+"""A run as a GIF or a WAV file."""
+
+import io
+import wave
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from gbakit.console import AUDIO_RATE, Console
+from gbakit.errors import InputError
+from gbakit.files import write_atomically
+from gbakit.screen import HEIGHT, WIDTH, Screen, to_rgb
+
+_FRAME_SECONDS = 280_896 / 2**24
+_LONGEST_DELAY = 60_000  # hundredths of a second; the format's field has 16 bits
+
+
+class Gif:
+    """A looping GIF. Call `add` after each frame; only what changes is stored.
+
+    One frame in `every` is kept, since browsers slow down a GIF of more than 50 pictures a second.
+    It plays `speed` times as fast as the console.
+    """
+
+    def __init__(self, every: int = 2, scale: int = 1, speed: int = 1) -> None:
+        self._every = every * speed
+        self._scale = scale
+        self._speed = speed
+        self._frames = 0
+        self._shown: np.ndarray | None = None
+        self._patches: list[bytes] = []
+        self._pending: tuple[Image.Image, tuple[int, int]] | None = None
+        self._written = 0  # hundredths of a second
+
+    @property
+    def due(self) -> bool:
+        """Whether the next `add` looks at its picture."""
+        return self._frames % self._every == 0
+
+    def add(self, source: Screen | Console) -> None:
+        """Count one frame. Given a console, ask for its picture only if that is kept."""
+        if self.due:
+            self._show((source if isinstance(source, Screen) else source.screen).array)
+        self._frames += 1
+
+    def finish(self, screen: Screen, frames: int = 60) -> None:
+        """End on `screen`, and stay there for a while before looping."""
+        self._frames += -self._frames % self._every
+        self._show(screen.array)
+        self._frames += frames * self._speed
+
+    def data(self) -> bytes:
+        """The bytes of the file so far."""
+        if self._pending is None:
+            raise InputError("a GIF needs at least one frame")
+        canvas = Image.new("P", (WIDTH * self._scale, HEIGHT * self._scale))
+        canvas.putpalette(bytes(3))
+        header, _ = GifImagePlugin.getheader(canvas, info={"loop": 0})
+        return b"".join([*header, *self._patches, self._encode(self._delay()), b";"])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the file."""
+        write_atomically(Path(path), self.data())
+
+    def _show(self, picture: np.ndarray) -> None:
+        changed = np.ones_like(picture, bool) if self._shown is None else picture != self._shown
+        if not changed.any():
+            return
+        if self._pending is not None:
+            delay = self._delay()
+            self._patches.append(self._encode(delay))
+            self._written += delay
+        self._shown = picture.copy()
+        rows, columns = np.flatnonzero(changed.any(1)), np.flatnonzero(changed.any(0))
+        box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        indexes, palette = _palettise(picture[box], changed[box])
+        image = Image.fromarray(indexes.repeat(self._scale, 0).repeat(self._scale, 1))
+        image.putpalette(palette)
+        self._pending = image, (int(columns[0]) * self._scale, int(rows[0]) * self._scale)
+
+    def _delay(self) -> int:
+        now = round(self._frames * _FRAME_SECONDS * 100 / self._speed)
+        return max(2, now - self._written)
+
+    def _encode(self, delay: int) -> bytes:
+        assert self._pending is not None
+        image, offset = self._pending
+        options = {"transparency": 0, "disposal": 1, "include_color_table": True}
+        duration = min(delay, _LONGEST_DELAY) * 10
+        return b"".join(GifImagePlugin.getdata(image, offset, duration=duration, **options))
+
+
+def _palettise(picture: np.ndarray, changed: np.ndarray) -> tuple[np.ndarray, bytes]:
+    """Indexes and their palette. Index 0 is transparent, and stands for each unchanged pixel."""
+    indexes = np.zeros(picture.shape, np.uint8)
+    colours, inverse = np.unique(picture[changed], return_inverse=True)
+    if len(colours) < 256:
+        indexes[changed] = inverse + 1
+        return indexes, bytes(3) + to_rgb(colours).tobytes()
+    reduced = Image.fromarray(to_rgb(picture[changed])[np.newaxis]).quantize(255)
+    indexes[changed] = np.asarray(reduced)[0] + 1
+    return indexes, bytes(3) + bytes((reduced.getpalette() or [])[: 255 * 3])
+
+
+def save_wav(path: str | PathLike[str], samples: np.ndarray) -> None:
+    """Write what `Console.audio` gave as a WAV file."""
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((2, 2, AUDIO_RATE, len(samples), "NONE", ""))
+        file.writeframes(samples.astype(np.int16).tobytes())
+    write_atomically(Path(path), data.getvalue())

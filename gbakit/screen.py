@@ -1,0 +1,127 @@
+"""A picture of the display in the console's own 15-bit colour, and its PNG files."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gbakit.errors import InputError
+from gbakit.files import write_atomically
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+WIDTH, HEIGHT = 240, 160
+
+
+def to_rgb(colours: np.ndarray) -> np.ndarray:
+    """15-bit colours as 8-bit red, green and blue, along a new last axis."""
+    channels = np.stack([colours & 31, colours >> 5 & 31, colours >> 10 & 31], axis=-1)
+    return (channels << 3 | channels >> 2).astype(np.uint8)
+
+
+def from_rgb(rgb: np.ndarray) -> np.ndarray:
+    """8-bit red, green and blue, along the last axis, as 15-bit colours."""
+    channels = rgb.astype(np.uint16) >> 3
+    return channels[..., 0] | channels[..., 1] << 5 | channels[..., 2] << 10
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Where two pictures differ. `mask` is true at each such pixel; (x, y) is the first."""
+
+    mask: np.ndarray
+    count: int
+    x: int
+    y: int
+    expected: int
+    actual: int
+
+    def __str__(self) -> str:
+        pixels = "1 pixel differs" if self.count == 1 else f"{self.count} pixels differ"
+        return (
+            f"{pixels}; the first, ({self.x}, {self.y}), is {self.actual:#06x} "
+            f"and should be {self.expected:#06x}"
+        )
+
+
+class Screen:
+    """One picture. Given a function, it draws the picture when that is first looked at."""
+
+    def __init__(self, source: np.ndarray | Callable[[], np.ndarray]) -> None:
+        self._source = source
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Screen:
+        """The picture in a 240x160 PNG file."""
+        from PIL import Image
+
+        try:
+            with (
+                warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+                Image.open(path, formats=["PNG"]) as image,
+            ):
+                if image.size != (WIDTH, HEIGHT):
+                    raise InputError(
+                        f"{path} is {image.width}x{image.height}; the screen is {WIDTH}x{HEIGHT}"
+                    )
+                return cls(from_rgb(np.asarray(image.convert("RGBA"))))
+        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+            reason = getattr(error, "strerror", None) or "it is not a whole PNG picture"
+            raise InputError(f"cannot read {path}: {reason}") from None
+
+    @property
+    def array(self) -> np.ndarray:
+        """(160, 240) uint16: red in bits 0-4, green in 5-9, blue in 10-14."""
+        if callable(self._source):
+            self._source = self._source()
+        return self._source
+
+    def pixel(self, x: int, y: int) -> int:
+        """The 15-bit colour at a column and row."""
+        if not (0 <= x < WIDTH and 0 <= y < HEIGHT):
+            raise InputError(f"pixel ({x}, {y}) is off the screen, which is {WIDTH}x{HEIGHT}")
+        return self.array.item(y, x)
+
+    def image(self, scale: int = 1) -> Image:
+        """The picture as a Pillow image, each pixel `scale` times as wide and tall."""
+        from PIL import Image
+
+        return Image.fromarray(to_rgb(self.array).repeat(scale, 0).repeat(scale, 1))
+
+    def png(self, scale: int = 1) -> bytes:
+        """The picture as the bytes of a PNG file."""
+        data = io.BytesIO()
+        self.image(scale).save(data, "PNG")
+        return data.getvalue()
+
+    def save(self, path: str | PathLike[str], scale: int = 1) -> None:
+        """Write the picture as a PNG file."""
+        write_atomically(Path(path), self.png(scale))
+
+    def compare(
+        self, expected: Screen | str | PathLike[str], tolerance: int = 0
+    ) -> Difference | None:
+        """How this differs from a picture or a PNG file; None if it does not.
+
+        Each of red, green and blue (0 to 31) may be off by `tolerance`.
+        """
+        wanted = (expected if isinstance(expected, Screen) else Screen.load(expected)).array
+        mask = self.array != wanted
+        if tolerance and mask.any():
+            steps = (to_rgb(self.array) >> 3).astype(np.int8) - (to_rgb(wanted) >> 3)
+            mask = np.abs(steps).max(axis=-1) > tolerance
+        if not mask.any():
+            return None
+        y, x = divmod(int(mask.argmax()), WIDTH)
+        return Difference(mask, int(mask.sum()), x, y, wanted.item(y, x), self.pixel(x, y))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Screen) and np.array_equal(self.array, other.array)
