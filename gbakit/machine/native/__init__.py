@@ -1,0 +1,71 @@
+"""Marks the Python functions that numba compiles, without importing numba.
+
+A marked function takes and returns `int` (64 bits, signed), `bool`, a `Record`, or one of the
+array types below. It allocates nothing, raises nothing and uses no floats. It may call any other
+marked function, and read module constants and constant numpy arrays.
+
+Two unsigned values combine to an unsigned one, so put `wide()` around one of them.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+
+from gbakit.machine.native.record import Record, array, field, overlay
+
+__all__ = ["Record", "array", "compiled", "entry", "external", "field", "inline", "overlay"]
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+U8 = Annotated[Any, np.uint8]
+U16 = Annotated[Any, np.uint16]
+U32 = Annotated[Any, np.uint32]
+I16 = Annotated[Any, np.int16]
+I32 = Annotated[Any, np.int32]
+I64 = Annotated[Any, np.int64]
+Words = Annotated[Any, "pointer to uint32"]
+
+
+def _marker(role: str) -> Callable[[F], F]:
+    def mark(function: F) -> F:
+        function.native_role = role  # type: ignore[attr-defined]
+        return function
+
+    return mark
+
+
+compiled = _marker("compiled")  # stays a function of its own
+inline = _marker("inline")  # is copied into its callers
+entry = _marker("entry")  # can be called from Python and from other units, by its bare name
+external = _marker("external")  # a C function of that name; the body is only its description
+primitive = _marker("primitive")  # has its body in compiler.py
+
+
+@inline
+def wide(value: int) -> int:
+    """A narrow or unsigned value as an ordinary `int`."""
+    return value
+
+
+@inline
+def signed(value: int, bits: int) -> int:
+    """The low `bits` of a value, read as two's complement."""
+    return (value << (64 - bits)) >> (64 - bits)
+
+
+@primitive
+def words_at(address: int) -> Words:
+    """The 32-bit words at a host address."""
+
+
+@primitive
+def count_bits(value: int) -> int:
+    """How many bits are set."""
+    return value.bit_count()
+
+
+@primitive
+def lowest_bit(value: int) -> int:
+    """The number of the lowest bit that is set."""
+    return (value & -value).bit_length() - 1

@@ -1,0 +1,179 @@
+"""Compiles the marked functions of some modules into one object file, on standard output.
+
+This runs as a process of its own, so that a console never has to import numba. numba translates
+each function once, with its callees left as declarations; LLVM then optimises them together.
+That is several times quicker than numba's own way of optimising each callee again in each caller.
+"""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, get_type_hints
+
+from llvmlite import binding, ir
+from numba import from_dtype, types
+from numba.core import cgutils, compiler
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin, lower_cast
+
+from gbakit.machine.native import Record, Words
+from gbakit.machine.native.loader import target_machine
+
+Function = Callable[..., Any]
+INT = ir.IntType(64)
+
+PRIMITIVES: dict[str, Callable[[Any, Any], Any]] = {
+    "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
+    "count_bits": lambda build, value: build.ctpop(value),
+    "lowest_bit": lambda build, value: build.cttz(value, ir.IntType(1)(1)),
+}
+
+
+def _numba_type(annotation: Any) -> Any:
+    if annotation is Words:
+        return types.CPointer(types.uint32)
+    if hasattr(annotation, "__metadata__"):
+        return types.Array(from_dtype(annotation.__metadata__[0]), 1, "C")
+    if issubclass(annotation, Record):
+        return from_dtype(annotation.dtype())
+    return {int: types.int64, bool: types.boolean, type(None): types.void}[annotation]
+
+
+def _signature(function: Function) -> Any:
+    *arguments, result = map(_numba_type, get_type_hints(function, include_extras=True).values())
+    return result(*arguments)
+
+
+def _role(function: Any) -> str:
+    return getattr(function, "native_role", "") if callable(function) else ""
+
+
+def _symbol(function: Function) -> str:
+    bare = _role(function) in ("entry", "external")
+    return function.__name__ if bare else f"{function.__module__}.{function.__name__}"
+
+
+def _marked() -> list[Function]:
+    """Every marked function that has been imported."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("gbakit.")]
+    found = {value for module in modules for value in vars(module).values() if _role(value)}
+    return sorted(found, key=_symbol)
+
+
+def _declaration(module: ir.Module, function: Function) -> ir.Function:
+    context, signature = cpu_target.target_context, _signature(function)
+    void = signature.return_type == types.void
+    returned = ir.VoidType() if void else context.get_value_type(signature.return_type)
+    kind = ir.FunctionType(returned, [context.get_value_type(arg) for arg in signature.args])
+    return cgutils.get_or_insert_function(module, kind, _symbol(function))
+
+
+def _teach(function: Function) -> None:
+    """Let numba call a marked function by name, without looking into it."""
+    signature = _signature(function)
+
+    def call(context: Any, build: ir.IRBuilder, _: Any, arguments: Any) -> Any:
+        value = build.call(_declaration(build.module, function), arguments)
+        return context.get_dummy_value() if signature.return_type == types.void else value
+
+    infer_global(function)(type("Declared", (ConcreteTemplate,), {"cases": [signature]}))
+    lower_builtin(function, *signature.args)(call)
+
+
+def _translate(function: Function) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.no_rewrites = flags.forceinline = True
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.boundscheck = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
+    signature = _signature(function)
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    result = compiler.compile_extra(
+        *contexts, function, signature.args, signature.return_type, flags, {}
+    )
+    for name, kind in result.fndesc.typemap.items():
+        if isinstance(kind, types.Float):
+            raise TypeError(f"{_symbol(function)}: {name} became a float; see native.wide")
+    return result
+
+
+def _define(module: ir.Module, function: Function, translated: Any) -> None:
+    """Give a function its C interface. An index out of bounds, where that is checked, aborts."""
+    context, signature = cpu_target.target_context, _signature(function)
+    outer = _declaration(module, function)
+    outer.attributes.add("noinline" if _role(function) in ("compiled", "entry") else "alwaysinline")
+    outer.attributes.add("nounwind")
+    build = ir.IRBuilder(outer.append_basic_block())
+    if translated is None:
+        build.ret(PRIMITIVES[function.__name__](build, *outer.args))
+        return
+    inner = context.declare_function(module, translated.fndesc)
+    status, value = context.call_conv.call_function(
+        build, inner, signature.return_type, signature.args, outer.args
+    )
+    with cgutils.if_unlikely(build, status.is_error):
+        cgutils.printf(build, f"index out of bounds in {_symbol(function)}\n")
+        abort = cgutils.get_or_insert_function(module, ir.FunctionType(ir.VoidType(), []), "abort")
+        build.call(abort, [])
+        build.unreachable()
+    build.ret_void() if signature.return_type == types.void else build.ret(value)
+
+
+def _define_variadic(module: ir.Module) -> None:
+    """Unicorn's uc_ctl is variadic, which some platforms pass differently; numba cannot say so."""
+    control = ir.Function(module, ir.FunctionType(INT, [INT, INT], var_arg=True), "uc_ctl")
+    fixed = ir.Function(module, ir.FunctionType(ir.VoidType(), [INT] * 4), "uc_ctl_range")
+    build = ir.IRBuilder(fixed.append_basic_block())
+    build.call(control, fixed.args)
+    build.ret_void()
+
+
+def compile_unit(modules: list[str]) -> bytes:
+    """The object file for the marked functions of these modules."""
+    for name in modules:
+        import_module(name)
+    for function in _marked():
+        _teach(function)
+    # An array in a record is passed as any other array is.
+    lower_cast(types.NestedArray, types.Array)(lambda *arguments: arguments[-1])
+    cpu_target.target_context.refresh()
+    functions = [
+        function
+        for function in _marked()
+        if _role(function) != "external"
+        and function.__module__ in (*modules, "gbakit.machine.native")
+    ]
+    interface = cpu_target.target_context.create_module("interface")
+    _define_variadic(interface)
+    bodies = []
+    for function in functions:
+        translated = None if _role(function) == "primitive" else _translate(function)
+        _define(interface, function, translated)
+        if translated is not None:
+            bodies.append(translated.library)
+    whole = binding.parse_assembly(str(interface))
+    for library in bodies:
+        whole.link_in(library._final_module, preserve=True)
+    for library in {helper for body in bodies for helper in body._linking_libraries}:
+        whole.link_in(library._get_module_for_linking(), preserve=True)
+    entries = {_symbol(function) for function in functions if _role(function) == "entry"}
+    for value in (*whole.functions, *whole.global_variables):
+        if not value.is_declaration and value.name not in entries:
+            value.linkage = "internal"
+    machine = target_machine()
+    tuning = binding.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.slp_vectorization = True
+    passes = binding.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(whole, passes)
+    return bytes(machine.emit_object(whole))
+
+
+if __name__ == "__main__":
+    gc.disable()
+    sys.stdout.buffer.write(compile_unit(sys.argv[1:]))
+    sys.stdout.flush()
+    os._exit(0)  # tearing numba down takes longer than some units take to compile

@@ -1,0 +1,1 @@
+"""The sound chip: its registers, and the synthesiser that runs only for a listener."""
