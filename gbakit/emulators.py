@@ -1,0 +1,36 @@
+"""Choosing an emulator by name, and loading only that one."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from gbakit.console import Console
+from gbakit.errors import InputError
+from gbakit.libretro import INSTALL, SAVE_CAPACITY, find_core
+
+# Called with a program and `save=`.
+MakeConsole = Callable[..., Console]
+
+_CLASSES = {"gbakit": ("gbakit.gba", "GBA"), "mgba": ("gbakit.mgba", "MGBA")}
+
+
+def console_class(emulator: str) -> MakeConsole:
+    """`GBA` for "gbakit", and `MGBA` for "mgba"."""
+    if emulator not in _CLASSES:
+        raise InputError(f"there is no emulator {emulator!r}; choose {' or '.join(_CLASSES)}")
+    if emulator == "mgba" and find_core() is None:
+        raise InputError(f"mGBA's libretro core was not found: {INSTALL}")
+    module, name = _CLASSES[emulator]
+    return getattr(import_module(module), name)
+
+
+def read_save(path: Path) -> bytes:
+    """The bytes of a .sav file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(SAVE_CAPACITY + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > SAVE_CAPACITY:
+        raise InputError(f"{path} is not a save: it is larger than {SAVE_CAPACITY >> 10} KiB")
+    return data

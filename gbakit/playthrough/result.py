@@ -1,0 +1,64 @@
+"""How a scenario went."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from gbakit.findings import Finding
+from gbakit.playthrough.script import Scenario, Step
+
+if TYPE_CHECKING:
+    from gbakit.screen import Screen
+
+# "failed": the program is at fault. "error": the scenario could not be judged.
+Status = Literal["passed", "failed", "skipped", "error"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a scenario stopped. With no `step` it never began; `index` is the step's place in it."""
+
+    reason: str
+    step: Step | None = None
+    index: int = 0
+    frame: int | None = None
+    expected: str = ""
+    actual: str = ""
+    message: str = ""
+    wanted_screen: Screen | None = None
+
+    @property
+    def summary(self) -> str:
+        """One line: the author's message, or else the facts."""
+        facts = f"expected {self.expected}, but {self.actual}" if self.expected else self.reason
+        return self.message or facts.strip().partition("\n")[0]
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A step that this emulator cannot do."""
+
+    step: Step
+    reason: str
+
+
+@dataclass
+class Result:
+    """`findings` leaves out those that the script allows. `screen` is kept after a failure."""
+
+    scenario: Scenario
+    status: Status = "passed"
+    failure: Failure | None = None
+    frames: int = 0
+    seconds: float = 0.0
+    findings: list[Finding] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    log: list[str] = field(default_factory=list)
+    screen: Screen | None = None
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing went wrong."""
+        return self.status in ("passed", "skipped")

@@ -1,0 +1,102 @@
+"""Finding scripts, building each program once, and playing each scenario on a fresh console."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from gbakit.console import Console
+from gbakit.emulators import MakeConsole, console_class, read_save
+from gbakit.errors import GbakitError, InputError
+from gbakit.playthrough.result import Failure, Result
+from gbakit.playthrough.runner import Playthrough
+from gbakit.playthrough.script import Scenario, Script
+from gbakit.program import Program
+from gbakit.screen import Screen
+
+_NOT_SEARCHED = ("node_modules", "__pycache__", "site-packages")
+
+
+def find_scripts(paths: Iterable[Path]) -> list[Path]:
+    """The given files, and the .play files under the given folders but not in hidden ones."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        for script in _scripts_under(path) if path.is_dir() else [path]:
+            if script.suffix.lower() != ".play":
+                raise InputError(f"{script} is not a .play file")
+            found.setdefault(script.resolve(), script)
+    return list(found.values())
+
+
+def _scripts_under(top: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_SEARCHED)
+        for name in sorted(files):
+            if name.lower().endswith(".play") and name[0] != ".":
+                yield Path(folder, name)
+
+
+class Suite:
+    """Plays scenarios, and keeps the programs that it built for them.
+
+    `emulator` is "gbakit", "mgba", or a function like `GBA` that takes a program and `save=`.
+    `keep_screens` keeps each scenario's last picture in its result, and not only after a failure.
+    """
+
+    def __init__(
+        self,
+        emulator: str | MakeConsole = "gbakit",
+        *,
+        update_screens: bool = False,
+        keep_screens: bool = False,
+    ) -> None:
+        self._emulator = emulator
+        self._update_screens = update_screens
+        self._keep_screens = keep_screens
+        self._programs: dict[Path, Program | GbakitError] = {}
+
+    def program(self, path: Path) -> Program:
+        """The program at `path`, built once. If that failed, the same error each time."""
+        key = path.resolve()
+        if key not in self._programs:
+            try:
+                self._programs[key] = Program.load(path)
+            except GbakitError as error:
+                self._programs[key] = error
+        program = self._programs[key]
+        if isinstance(program, GbakitError):
+            raise program.with_traceback(None)
+        return program
+
+    def console(self, program: Program, save: bytes | None = None) -> Console:
+        """A console of this suite's kind, just switched on."""
+        make = console_class(self._emulator) if isinstance(self._emulator, str) else self._emulator
+        return make(program, save=save)
+
+    def play(
+        self,
+        scenario: Scenario,
+        program: Program | Path | None,
+        on_frame: Callable[[Console], object] | None = None,
+    ) -> Result:
+        """Play a scenario. Whatever is wrong with it or with its program is in the result."""
+        try:
+            if program is None:
+                raise InputError(f'{scenario.path} must start with a line like: program "game.s"')
+            built = program if isinstance(program, Program) else self.program(program)
+            console = self.console(built, scenario.save and read_save(scenario.save))
+        except GbakitError as error:
+            return Result(scenario, "failed" if error.exit_code == 1 else "error", Failure(str(error)))
+        with console:
+            result = Playthrough(
+                scenario, console, on_frame=on_frame, update_screens=self._update_screens
+            ).run()
+            if self._keep_screens and result.screen is None:
+                result.screen = Screen(console.screen.array.copy())
+        return result
+
+    def play_script(self, script: Script, program: Program | Path | None = None) -> Iterator[Result]:
+        """Play each scenario in turn, on the script's own program unless another is given."""
+        for scenario in script.scenarios:
+            yield self.play(scenario, program or script.program)
