@@ -1,0 +1,149 @@
+"""Giving a picture its palette: every pixel an index, and every tile or frame a bank."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbakit.toolchain.assets.declaration import Asset
+from gbakit.toolchain.assets.listing import Listing
+from gbakit.toolchain.assets.picture import CLEAR, Picture, Pixels, cut, parse_colour
+
+BANK = 16
+COLOURS = 256
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Colours in an order that the user fixed."""
+
+    colours: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """`indexes` has the picture's shape; a 4-bit pixel's bank is in its upper four bits."""
+
+    indexes: Pixels
+    palette: list[int]
+
+
+def _hex(colour: int) -> str:
+    parts = (colour >> shift & 31 for shift in (0, 5, 10))
+    return "#" + "".join(f"{part << 3 | part >> 2:02x}" for part in parts)
+
+
+def _pack(needs: list[frozenset[int]], room: int) -> list[list[int]]:
+    """Few banks that hold each set of colours whole: largest first, into the bank most alike."""
+    banks: list[set[int]] = []
+    for need in sorted(dict.fromkeys(needs), key=len, reverse=True):
+        fitting = [bank for bank in banks if len(bank | need) <= room]
+        if fitting:
+            min(fitting, key=lambda bank: len(need - bank)).update(need)
+        elif len(banks) > BANK:
+            break
+        else:
+            banks.append(set(need))
+    return [[0, *sorted(bank)] for bank in banks]
+
+
+def _apply(pieces: Pixels, banks: list[list[int]], refuse: Callable[[int], Exception]) -> Pixels:
+    """Each piece's indexes in the first bank that has its colours, preferring visible entries."""
+    indexes = np.zeros(pieces.shape, np.int16)
+    left = np.arange(len(pieces))
+    for first in (1, 0):
+        for number, bank in enumerate(banks):
+            lookup = np.full(CLEAR + 1, -1, np.int16)
+            lookup[CLEAR] = 0
+            for index in reversed(range(first, len(bank))):
+                if index or lookup[bank[0]] < 0:
+                    lookup[bank[index]] = index
+            found = lookup[pieces[left]]
+            fits = (found >= 0).all(axis=(1, 2))
+            indexes[left[fits]] = found[fits] + number * BANK
+            left = left[~fits]
+    if len(left):
+        raise refuse(int(left[0]))
+    return indexes
+
+
+def index_colours(
+    asset: Asset,
+    out: Listing,
+    picture: Picture,
+    *,
+    bits: int,
+    size: tuple[int, int],
+    piece: str,
+    first_bank: int = 0,
+) -> Indexed:
+    """Index the picture so that each piece of `size` uses one bank, counted from `first_bank`."""
+    (width, height), (w, h) = picture.size, size
+    pieces = cut(picture.colours, size)
+    entries = 1 << bits
+
+    def refuse(number: int, problem: str) -> Exception:
+        row, column = divmod(number, width // w)
+        at = f"the {piece} at column {column}, row {row} (pixel {column * w}, {row * h}) of "
+        return asset.error(f"{at if len(pieces) > 1 else ''}{picture.name} {problem}")
+
+    def unmatched(number: int) -> Exception:
+        missing = sorted(set(np.unique(pieces[number]).tolist()) - {CLEAR, *palette})
+        if missing:
+            return refuse(number, f"uses {_hex(missing[0])}, which the palette lacks")
+        return refuse(number, "mixes colours from different banks of the palette")
+
+    if asset.flag("keep_indexes"):
+        if picture.indexes is None:
+            raise asset.error(f"keep_indexes needs an indexed PNG, and {picture.name} is not one")
+        indexes = np.where(pieces == CLEAR, 0, cut(picture.indexes, size)).astype(np.int16)
+        palette = list(picture.table[: -(-(int(indexes.max()) + 1) // BANK) * BANK])
+        for number, own in enumerate(indexes):
+            used = np.unique(own[own % entries > 0] // entries)
+            if len(used) > 1:
+                raise unmatched(number)
+            own[:] = own % entries + used.sum() * entries
+    else:
+        if asset.has("palette"):
+            palette = list(out.earlier("palette", Palette, "a palette").colours)
+            banks = [palette[at : at + entries] for at in range(0, len(palette), entries)]
+        else:
+            banks = _choose_banks(asset, pieces, bits, COLOURS - first_bank * BANK, refuse)
+            palette = [c for bank in banks for c in bank + [0] * (-len(bank) % BANK)]
+        indexes = _apply(pieces, banks, unmatched)
+    palette += [0] * (-len(palette) % BANK)
+    if asset.has("backdrop"):
+        if piece == "screen" and (pieces[indexes == 0] != CLEAR).any():
+            raise asset.error(f"{picture.name} needs colour 0 itself, so it has no backdrop")
+        palette[0] = parse_colour(asset, asset.options["backdrop"])
+    if first_bank * BANK + len(palette) > COLOURS:
+        raise asset.error(f"{len(palette) // BANK} banks from bank {first_bank} pass the last, 15")
+    indexes = np.where(indexes > 0 if bits == 8 else True, indexes + first_bank * BANK, 0)
+    whole = indexes.reshape(-1, width // w, h, w).swapaxes(1, 2).reshape(height, width)
+    return Indexed(whole.astype(np.uint8), palette)
+
+
+def _choose_banks(
+    asset: Asset, pieces: Pixels, bits: int, free: int, refuse: Callable[[int, str], Exception]
+) -> list[list[int]]:
+    needs = [frozenset(piece.ravel().tolist()) - {CLEAR} for piece in pieces]
+    if bits == 8:
+        seen: set[int] = set()
+        # A bitmap with nothing behind it shows colour 0, so it may use all 256.
+        shown = asset.options["kind"] == "bitmap" and not (pieces == CLEAR).any()
+        room = free if shown else free - 1
+        for number, need in enumerate(needs):
+            seen |= need
+            if len(seen) > room:
+                total = len(frozenset().union(*needs))
+                raise refuse(number, f"goes past the {room} colours that fit: it has {total}")
+        return [sorted(seen) if len(seen) == COLOURS else [0, *sorted(seen)]]
+    for number, need in enumerate(needs):
+        if len(need) >= BANK:
+            limit = "4 bits hold 15 and transparent; use fewer, or bits = 8"
+            raise refuse(number, f"has {len(need)} colours, but {limit}")
+    banks = _pack(needs, BANK - 1)
+    if len(banks) * BANK > free:
+        full = "needs one more palette bank than are free; share more colours, or use bits = 8"
+        _apply(pieces, banks[: free // BANK], lambda number: refuse(number, full))
+    return banks
