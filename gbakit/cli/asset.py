@@ -18,7 +18,9 @@ def _size(_context: click.Context, _option: click.Parameter, text: str | None) -
 
 @click.command("asset")
 @click.argument("source", type=click.Path(exists=True, path_type=Path), default=".")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The .s file.")
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The .s file."
+)
 @click.option("--kind", help="bitmap (the default), tiles, map, sprites, palette or sample.")
 @click.option("--name", help="The label; by default, the file's name.")
 @click.option("--mode", type=int, help="A bitmap's video mode: 3 or 4.")
@@ -38,7 +40,7 @@ def command(source: Path, output: Path | None, name: str | None, **given: object
 
     from gbakit.toolchain import assets
 
-    options = {key: value for key, value in given.items() if value not in (None, False)}
+    options = {key: value for key, value in given.items() if value is not None}
     if source.is_dir() or source.suffix.lower() == ".toml":
         declaration = source / assets.DECLARATION if source.is_dir() else source
         if not declaration.is_file():

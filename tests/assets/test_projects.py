@@ -1,0 +1,85 @@
+"""The declaration file, the cache and the command."""
+
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from gbakit.cli import main
+from gbakit.errors import InputError
+from gbakit.toolchain import assets
+
+DECLARATION = '[a]\nkind = "bitmap"\nfile = "a.png"\n'
+
+
+def gbakit(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+def test_a_folder_without_a_declaration_has_no_assets(folder):
+    assert assets.converted(folder) is None
+    assert assets.sources(folder) == []
+    assert gbakit("asset", folder).exit_code == 2
+
+
+def test_converting_writes_nothing_beside_the_art_and_follows_its_changes(convert, folder):
+    assert convert(DECLARATION, a=[[1]]).array("a_pixels").tolist() == [1]
+    assert convert(DECLARATION, a=[[2]]).array("a_pixels").tolist() == [2]
+    assert sorted(folder.iterdir()) == sorted(assets.sources(folder))
+
+
+def test_a_warm_conversion_loads_no_heavy_library(convert, folder):
+    convert(DECLARATION, a=[[1]])
+    code = (
+        "import sys, pathlib; from gbakit.toolchain.assets import converted;"
+        "assert converted(pathlib.Path(sys.argv[1])); print({'PIL', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, folder]).strip() == b"set()"
+
+
+def test_a_declaration_saved_on_windows_gives_the_same_data(convert):
+    clean = convert(DECLARATION, a=[[1, 2]])
+    assert convert("\ufeff# ação\r\n" + DECLARATION.replace("\n", "\r\n")).data == clean.data
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[a]\nkind = bitmap", "line 2"),
+        ('kind = "bitmap"', "must stand under the"),
+        ('[2a]\nkind = "bitmap"', "becomes a label"),
+        ('[a]\nfile = "a.png"', "needs kind"),
+        ('[a]\nkind = "bitmap"\nfiel = "a.png"', "needs file.*misspelt as fiel"),
+        ('[a]\nkind = "bitmap"\nfile = "aa.png"', "no file aa.png; did you mean a.png"),
+        ('[a]\nkind = "bitmap"\nfile = 3', "file must be a file name"),
+    ],
+)
+def test_a_bad_declaration_says_what_is_wrong(convert, text, message):
+    with pytest.raises(InputError, match=message):
+        convert(text, a=[[1]])
+
+
+def test_only_a_generated_file_is_ever_replaced(convert, folder):
+    target = folder / "assets.s"
+    convert(DECLARATION, a=[[0x1234]])
+    assets.refresh(folder)
+    assert not target.exists()
+    assert "a 1x1 Mode 3 bitmap" in gbakit("asset", folder).output
+    convert(DECLARATION, a=[[0x4321]])
+    assets.refresh(folder)
+    assert "0x00004321" in target.read_text()
+    target.write_text("@ mine\n")
+    assets.refresh(folder)
+    assert gbakit("asset", folder).exit_code == 2
+    assert target.read_text() == "@ mine\n"
+
+
+def test_one_picture_needs_no_declaration(convert, folder):
+    convert(DECLARATION, a=[[1] * 16] * 8)
+    picture = (folder / "a.png").rename(folder / "Herói 1.PNG")
+    result = gbakit("asset", picture, "--kind", "sprites", "--size", "8x8", "--lz77")
+    assert "heroi_1: 2 frames of 8x8" in result.output
+    assert "heroi_1_tiles:" in (folder / "heroi_1_data.s").read_text()
+    assert gbakit("asset", picture, "--size", "big").exit_code == 2
+    assert gbakit("asset", picture, "--mode", "0").exit_code == 2
