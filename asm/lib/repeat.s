@@ -31,15 +31,17 @@ keys_repeat:
     ldr     r0, [r0]
     ldr     r1, =keys
     ldr     r1, [r1]
-    ldr     r3, =repeated
-    ldr     r2, [r3, #repeat_timer - repeated]
+    ldr     r3, =repeat_timer
+    ldr     r2, [r3]
     tst     r0, #REPEAT_KEYS
     movne   r2, #REPEAT_DELAY + 1   @ a new direction starts the wait again
     subs    r2, r2, #1
     andle   r1, r1, #REPEAT_KEYS
     orrle   r0, r0, r1
     movle   r2, #REPEAT_PERIOD
-    stmia   r3, {r0, r2}
+    str     r2, [r3]
+    ldr     r3, =repeated
+    str     r0, [r3]
     bx      lr
     .ltorg
 

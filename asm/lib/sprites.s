@@ -60,7 +60,8 @@ sprites_begin:
     ldr     r0, =sprite_count
     mov     r1, #0
     str     r1, [r0]
-    str     r1, [r0, #sprite_matrices - sprite_count]
+    ldr     r0, =sprite_matrices
+    str     r1, [r0]
     bx      lr
     .ltorg
 
@@ -88,7 +89,8 @@ sprite_append:
     cmp     r0, #OBJ_COUNT
     bxhs    lr
     add     r1, r0, #1
-    str     r1, [r12], #sprite_table - sprite_count
+    str     r1, [r12]
+    ldr     r12, =sprite_table
     str     r3, [r12, r0, lsl #3]!
     strh    r2, [r12, #4]           @ the fourth halfword is part of a matrix
     bx      lr
@@ -123,7 +125,8 @@ sprite_add_turned:
     cmp     r5, #SPRITE_MATRICES
     bhs     .Lsprite_add_turned_done
     add     r6, r5, #1
-    str     r6, [r7], #sprite_table - sprite_matrices
+    str     r6, [r7]
+    ldr     r7, =sprite_table
     add     r7, r7, r5, lsl #5      @ r7 = the four slots that hold the matrix
     bic     r3, r3, #SPRITE_FLIP_X | SPRITE_FLIP_Y
     orr     r3, r3, r5, lsl #16 + 9
@@ -161,11 +164,12 @@ sprite_add_turned:
 sprites_show:
     ldr     r12, =sprite_count
     ldr     r0, [r12]
-    ldr     r2, [r12, #sprite_spare - sprite_count]
+    ldr     r12, =sprite_spare
+    ldr     r2, [r12]
     rsb     r3, r0, #OBJ_COUNT
-    str     r3, [r12, #sprite_spare - sprite_count]
+    str     r3, [r12]
     sub     r2, r3, r2              @ r2 = slots that have just become spare
-    add     r1, r12, #sprite_table - sprite_count
+    ldr     r1, =sprite_table
     add     r0, r1, r0, lsl #3
     mov     r3, #ATTR0_HIDE
 .Lsprites_show_hide:
