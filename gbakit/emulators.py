@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gbakit.console import Console
 from gbakit.errors import InputError
+from gbakit.files import write_atomically
 from gbakit.libretro import INSTALL, SAVE_CAPACITY, find_core
 
 # Called with a program and `save=`.
@@ -14,12 +15,17 @@ MakeConsole = Callable[..., Console]
 _CLASSES = {"gbakit": ("gbakit.gba", "GBA"), "mgba": ("gbakit.mgba", "MGBA")}
 
 
-def console_class(emulator: str) -> MakeConsole:
-    """`GBA` for "gbakit", and `MGBA` for "mgba"."""
+def require(emulator: str) -> None:
+    """Make sure that an emulator is there, without loading it."""
     if emulator not in _CLASSES:
         raise InputError(f"there is no emulator {emulator!r}; choose {' or '.join(_CLASSES)}")
     if emulator == "mgba" and find_core() is None:
         raise InputError(f"mGBA's libretro core was not found: {INSTALL}")
+
+
+def console_class(emulator: str) -> MakeConsole:
+    """`GBA` for "gbakit", and `MGBA` for "mgba"."""
+    require(emulator)
     module, name = _CLASSES[emulator]
     return getattr(import_module(module), name)
 
@@ -34,3 +40,10 @@ def read_save(path: Path) -> bytes:
     if len(data) > SAVE_CAPACITY:
         raise InputError(f"{path} is not a save: it is larger than {SAVE_CAPACITY >> 10} KiB")
     return data
+
+
+def write_save(path: Path, before: bytes | None, now: bytes) -> None:
+    """Keep `now` in a .sav file that held `before`, if the program changed anything."""
+    before = before or b""
+    if now != before[: len(now)].ljust(len(now), b"\xff"):
+        write_atomically(path, now + before[len(now) :])

@@ -72,6 +72,14 @@ def parse_line(text: str) -> s.Action | Directive:
     return parsed
 
 
+def parse_value(text: str) -> s.Expression:
+    """An expression on its own, as a command line or a debugger is given it."""
+    action = parse_line(f"expect {text}")
+    if not isinstance(action, s.Expect) or action.frames is not None or action.message:
+        raise LineError(f"'{text}' is more than a value")
+    return action.condition
+
+
 @cache
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
@@ -111,7 +119,9 @@ def _diagnose(rest: str, found: str, wanted: set[str]) -> str:
         return "compare with '==', not '='"
     if re.match(r"#-?\d", rest) and "NUMBER" in wanted:
         return "a number has no '#' here: that starts a comment"
-    if found in ("!", "&", "|") and "NUMBER" in wanted:
+    if found == "=" and "NUMBER" in wanted:
+        return "this '=' is one too many"
+    if rest.startswith("&&") or (found in ("!", "|") and "NUMBER" in wanted):
         return "write 'not', 'and' and 'or' as words"
     if found in ('"', "'") and "_ELSE" in wanted:
         return "put 'else' before a message"
@@ -262,7 +272,9 @@ class _Builder(Transformer):
             raise LineError("write this chain of comparisons with 'and'")
         result = self.binary(*chain[:3])
         for start in range(2, len(chain) - 1, 2):
-            result = self.binary(result, Token("AND", "and"), self.binary(*chain[start : start + 3]))
+            result = self.binary(
+                result, Token("AND", "and"), self.binary(*chain[start : start + 3])
+            )
         return result
 
     def number(self, token: Token) -> s.Number:

@@ -85,7 +85,9 @@ class _Reader:
                 (self._allowed if self._open is None else self._open.allowed).update(names)
             case Directive(_, names):
                 block = self._named_steps(names[0])
-                self._add([replace(step, via=number) for step in block.steps]).allowed |= block.allowed
+                self._add(
+                    [replace(step, via=number) for step in block.steps]
+                ).allowed |= block.allowed
             case action:
                 assert not isinstance(action, Directive)
                 self._add([Step(number, line.strip(), action)])
@@ -105,7 +107,9 @@ class _Reader:
 
     def _add(self, steps: list[Step]) -> _Block:
         if self._open is None:
-            raise LineError('a step belongs to a scenario: put a line like scenario "name" above it')
+            raise LineError(
+                'a step belongs to a scenario: put a line like scenario "name" above it'
+            )
         self._step_count += len(steps)
         if self._step_count > MOST_STEPS:
             raise LineError(f"this script has more than the limit of {MOST_STEPS:,} steps")

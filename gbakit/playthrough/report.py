@@ -92,7 +92,9 @@ def junit(results: Sequence[Result]) -> bytes:
         suite = xml.SubElement(root, "testsuite", totals(group), name=file)
         for result in group:
             name, line = printable(result.scenario.name), str(result.scenario.line)
-            case = xml.SubElement(suite, "testcase", classname=file, name=name, file=file, line=line)
+            case = xml.SubElement(
+                suite, "testcase", classname=file, name=name, file=file, line=line
+            )
             case.set("time", f"{result.seconds:.3f}")
             text = describe(result)
             if result.failure is not None:

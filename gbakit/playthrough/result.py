@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from gbakit.findings import Finding
@@ -62,3 +62,8 @@ class Result:
     def ok(self) -> bool:
         """Whether nothing went wrong."""
         return self.status in ("passed", "skipped")
+
+    def without_pictures(self) -> Result:
+        """A copy that is small enough to keep by the thousand."""
+        failure = self.failure and replace(self.failure, wanted_screen=None)
+        return replace(self, screen=None, failure=failure)

@@ -7,6 +7,7 @@ from pathlib import Path
 from gbakit.console import Console
 from gbakit.emulators import MakeConsole, console_class, read_save
 from gbakit.errors import GbakitError, InputError
+from gbakit.playthrough import parser
 from gbakit.playthrough.result import Failure, Result
 from gbakit.playthrough.runner import Playthrough
 from gbakit.playthrough.script import Scenario, Script
@@ -35,6 +36,31 @@ def _scripts_under(top: Path) -> Iterator[Path]:
         for name in sorted(files):
             if name.lower().endswith(".play") and name[0] != ".":
                 yield Path(folder, name)
+
+
+def choose(
+    paths: Iterable[Path], words: Iterable[str] = ()
+) -> tuple[list[tuple[Script, Scenario]], list[Result]]:
+    """The scenarios under `paths` that mention any of `words`; and an error for each bad script."""
+    paths, words = list(paths), [word.casefold() for word in words]
+    files = find_scripts(paths)
+    if not files:
+        raise InputError(f"there is no .play file under {', '.join(map(str, paths))}")
+    chosen, errors = [], []
+    for file in files:
+        try:
+            script = parser.load(file)
+        except InputError as error:
+            unread = Scenario("(the script)", file, 1, 1, ())
+            errors.append(Result(unread, "error", Failure(str(error))))
+            continue
+        for scenario in script.scenarios:
+            title = f"{file.name} {scenario.name}".casefold()
+            if not words or any(word in title for word in words):
+                chosen.append((script, scenario))
+    if not chosen and not errors:
+        raise InputError(f"no scenario mentions {' or '.join(map(repr, words))}")
+    return chosen, errors
 
 
 class Suite:
@@ -87,7 +113,9 @@ class Suite:
             built = program if isinstance(program, Program) else self.program(program)
             console = self.console(built, scenario.save and read_save(scenario.save))
         except GbakitError as error:
-            return Result(scenario, "failed" if error.exit_code == 1 else "error", Failure(str(error)))
+            return Result(
+                scenario, "failed" if error.exit_code == 1 else "error", Failure(str(error))
+            )
         with console:
             result = Playthrough(
                 scenario, console, on_frame=on_frame, update_screens=self._update_screens
@@ -96,7 +124,9 @@ class Suite:
                 result.screen = Screen(console.screen.array.copy())
         return result
 
-    def play_script(self, script: Script, program: Program | Path | None = None) -> Iterator[Result]:
+    def play_script(
+        self, script: Script, program: Program | Path | None = None
+    ) -> Iterator[Result]:
         """Play each scenario in turn, on the script's own program unless another is given."""
         for scenario in script.scenarios:
             yield self.play(scenario, program or script.program)

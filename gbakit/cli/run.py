@@ -1,0 +1,134 @@
+"""gbakit run: run a program with no window."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gbakit.cli.test import emulator_option
+from gbakit.errors import InputError
+
+if TYPE_CHECKING:
+    from gbakit.console import Console
+    from gbakit.playthrough.values import Value
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+_FRAMES_BETWEEN_REPORTS = 600
+
+
+def _ending(*suffixes: str) -> dict[str, Any]:
+    """A check on an output's name, so that a slip of the arguments cannot replace a source."""
+
+    def check(_context: object, _option: object, path: Path | None) -> Path | None:
+        if path is not None and path.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"the name must end in {suffixes[0]}")
+        return path
+
+    return {"type": _FILE, "callback": check}
+
+
+@click.command("run")
+@click.argument("program", type=_FILE)
+@click.option("--frames", type=click.IntRange(0), default=60, show_default=True, help="How long.")
+@click.option("--hold", metavar="BUTTONS", help="Buttons held all along, such as a+right.")
+@click.option("--screenshot", **_ending(".png"), help="Write the last picture as a PNG.")
+@click.option("--gif", **_ending(".gif"), help="Write the run as a GIF.")
+@click.option("--wav", **_ending(".wav"), help="Write the sound as a WAV.")
+@click.option("--scale", type=click.IntRange(1, 8), default=1, help="Size of a pixel in pictures.")
+@click.option("--save", **_ending(".sav", ".srm"), help="Load this save, if any, and keep it.")
+@click.option("--show", "shown", multiple=True, metavar="VALUE", help="Print a value at the end.")
+@emulator_option
+def command(
+    program: Path,
+    frames: int,
+    hold: str | None,
+    screenshot: Path | None,
+    gif: Path | None,
+    wav: Path | None,
+    scale: int,
+    save: Path | None,
+    shown: tuple[str, ...],
+    emulator: str,
+) -> None:
+    """Run PROGRAM (.s, .elf or .gba) with no window, and name its mistakes."""
+    from gbakit.console import button_mask
+    from gbakit.emulators import console_class, read_save, write_save
+    from gbakit.program import Program
+
+    keys = button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0
+    saved = read_save(save) if save and save.exists() else None
+    built = Program.load(program)
+    console = console_class(emulator)(built, save=saved)
+    console.keys = keys
+    watched = _watch(console, shown) if shown else []
+    if gif or wav:
+        from gbakit.recording import Gif, save_wav
+
+        film = Gif(scale=scale)
+    if wav:
+        console.listen()
+    printer = _Printer(console)
+    try:
+        for start in range(0, frames, _FRAMES_BETWEEN_REPORTS):
+            count = min(_FRAMES_BETWEEN_REPORTS, frames - start)
+            if gif:
+                for _ in range(count):
+                    console.run(1)
+                    film.add(console)
+            else:
+                console.run(count)
+            printer.catch_up()
+    finally:
+        printer.catch_up()
+        if screenshot:
+            console.screen.save(screenshot, scale)
+    for text, value in watched:
+        click.echo(f"{text} = {int(value())} ({value() & 0xFFFF_FFFF:#x})")
+    if gif:
+        film.finish(console.screen, frames=1)
+        film.save(gif)
+    if wav:
+        save_wav(wav, console.audio())
+    if save:
+        write_save(save, saved, console.save_data)
+    click.echo(f"{program.name}: {console.frame} frames, {printer.tally()}")
+    raise SystemExit(1 if printer.counts["error"] else 0)
+
+
+def _watch(console: Console, texts: tuple[str, ...]) -> list[tuple[str, Value]]:
+    from gbakit.playthrough.lines import parse_value
+    from gbakit.playthrough.values import Values
+
+    try:
+        return [(text, Values(console).compile(parse_value(text))) for text in texts]
+    except InputError as error:
+        raise InputError(f"--show: {error}") from None
+
+
+class _Printer:
+    """Prints each finding and each line of the log once."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._said: set[object] = set()
+        self._lines = 0
+        self.counts = {"error": 0, "warning": 0}
+
+    def catch_up(self) -> None:
+        from gbakit.playthrough.report import printable
+
+        log = list(self._console.log)
+        for line in log[self._lines :]:
+            click.echo(f"log: {printable(line)}")
+        self._lines = len(log)
+        for finding in (*self._console.program.findings, *self._console.findings):
+            if finding not in self._said:
+                self._said.add(finding)
+                self.counts[finding.severity] += 1
+                click.echo(printable(str(finding)))
+
+    def tally(self) -> str:
+        counts = [f"{n} {kind}{'s' * (n > 1)}" for kind, n in self.counts.items() if n]
+        return ", ".join(counts) or "no findings"

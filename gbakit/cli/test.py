@@ -1,0 +1,143 @@
+"""gbakit test: play .play files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gbakit.errors import InputError
+
+if TYPE_CHECKING:
+    from gbakit.playthrough.result import Result
+    from gbakit.playthrough.script import Scenario, Script
+    from gbakit.playthrough.suite import Suite
+
+_PATH = click.Path(path_type=Path)
+_FILE = click.Path(path_type=Path, dir_okay=False)
+_VERDICTS = {
+    "passed": ("pass", "green"),
+    "failed": ("FAIL", "red"),
+    "skipped": ("skip", "yellow"),
+    "error": ("ERROR", "red"),
+}
+
+emulator_option = click.option(
+    "--on",
+    "emulator",
+    type=click.Choice(["gbakit", "mgba"], case_sensitive=False),
+    default="gbakit",
+    help="The emulator to use.",
+)
+
+
+@click.command("test")
+@click.argument("paths", nargs=-1, type=_PATH)
+@click.option(
+    "-k", "words", multiple=True, metavar="TEXT", help="Only scenarios that mention this."
+)
+@click.option("-x", "stop", is_flag=True, help="Stop at the first failure.")
+@click.option("-q", "--quiet", is_flag=True, help="Leave out scenarios that pass cleanly.")
+@click.option("--program", type=_FILE, help="Play this program, whichever the scripts name.")
+@emulator_option
+@click.option("--junit", type=_FILE, help="Write a JUnit XML report.")
+@click.option(
+    "--screenshots",
+    type=click.Path(path_type=Path, file_okay=False),
+    default="play-failures",
+    show_default=True,
+    help="Where the screens of failures go.",
+)
+@click.option("--update-screens", is_flag=True, help="Write the PNGs that screens must match.")
+@click.option("--gif", type=_PATH, help="Record one scenario as FILE.gif, or each into a folder.")
+def command(
+    paths: tuple[Path, ...],
+    words: tuple[str, ...],
+    stop: bool,
+    quiet: bool,
+    program: Path | None,
+    emulator: str,
+    junit: Path | None,
+    screenshots: Path,
+    update_screens: bool,
+    gif: Path | None,
+) -> None:
+    """Play the .play files under PATHS (default: here)."""
+    import time
+
+    from gbakit.emulators import require
+    from gbakit.files import write_atomically
+    from gbakit.playthrough import report
+    from gbakit.playthrough.suite import Suite, choose
+
+    started = time.perf_counter()
+    require(emulator)
+    chosen, results = choose(paths or [Path()], words)
+    if gif and gif.suffix.lower() == ".gif" and len(chosen) > 1:
+        raise InputError(
+            f"{len(chosen)} scenarios, one GIF: choose with -k, or give --gif a folder"
+        )
+    printer = _Printer(quiet)
+    for result in results:
+        printer.show(result)
+    suite = Suite(emulator, update_screens=update_screens, keep_screens=gif is not None)
+    for script, scenario in chosen:
+        if stop and not all(result.ok for result in results[-1:]):
+            break
+        result = _play(suite, script, scenario, program, gif)
+        report.save_screenshots(result, screenshots)
+        printer.show(result)
+        results.append(result.without_pictures())
+    click.echo(f"\n{report.tally(results)} in {time.perf_counter() - started:.2f} s")
+    if junit:
+        write_atomically(junit, report.junit(results))
+    statuses = {result.status for result in results}
+    raise SystemExit(2 if "error" in statuses else 1 if "failed" in statuses else 0)
+
+
+def _play(
+    suite: Suite, script: Script, scenario: Scenario, program: Path | None, gif: Path | None
+) -> Result:
+    if gif is None:
+        return suite.play(scenario, program or script.program)
+    from gbakit.playthrough.report import file_stem
+    from gbakit.recording import Gif
+
+    film = Gif()
+    result = suite.play(scenario, program or script.program, film.add)
+    if result.screen is not None:
+        path = gif if gif.suffix.lower() == ".gif" else gif / f"{file_stem(scenario)}.gif"
+        film.finish(result.screen)
+        film.save(path)
+        result.notes.append(f"wrote {path}")
+    return result
+
+
+class _Printer:
+    """Prints results under the name of their script, and a build error or a warning only once."""
+
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+        self._script: Path | None = None
+        self._said: set[str] = set()
+
+    def show(self, result: Result) -> None:
+        from textwrap import indent
+
+        from gbakit.playthrough.report import describe, printable
+
+        details = describe(result)
+        if details in self._said:
+            details = "" if result.ok else "(as above)"
+        elif details:
+            self._said.add(details)
+        if self._quiet and result.status == "passed" and not details:
+            return
+        if result.scenario.path != self._script:
+            self._script = result.scenario.path
+            click.secho(printable(str(self._script)), bold=True)
+        word, colour = _VERDICTS[result.status]
+        click.echo(f"  {click.style(word, colour)}  {printable(result.scenario.name)}")
+        if details:
+            click.echo(indent(details, " " * 8))

@@ -1,0 +1,140 @@
+"""Scripts and consoles as pytest sees them."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from gbakit.console import Console
+from gbakit.emulators import require
+from gbakit.errors import InputError, NotEmulatedError
+from gbakit.playthrough import parser, report
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import Suite
+from gbakit.program import Program
+
+_SUITE = pytest.StashKey[Suite]()
+
+
+class FindingWarning(UserWarning):
+    """A finding of severity warning, or a step that was skipped."""
+
+
+def _suite(config: pytest.Config) -> Suite:
+    if _SUITE not in config.stash:
+        emulator = config.getoption("gba_on")
+        try:
+            require(emulator)
+        except InputError as error:
+            pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
+        config.stash[_SUITE] = Suite(
+            emulator, update_screens=config.getoption("gba_update_screens")
+        )
+    return config.stash[_SUITE]
+
+
+def _screenshots(config: pytest.Config) -> Path:
+    return config.invocation_params.dir / config.getoption("gba_screenshots")
+
+
+class ScriptFile(pytest.File):
+    """A .play file."""
+
+    def collect(self) -> Iterator[ScenarioItem]:
+        try:
+            script = parser.load(self.path)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for scenario in script.scenarios:
+            name = report.printable(scenario.name).replace("::", ":")
+            yield ScenarioItem.from_parent(
+                self, name=name, scenario=scenario, program=script.program
+            )
+
+
+class ScenarioItem(pytest.Item):
+    """One scenario."""
+
+    def __init__(self, *, scenario: Scenario, program: Path | None, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._scenario = scenario
+        self._program = program
+
+    def runtest(self) -> None:
+        result = _suite(self.config).play(self._scenario, self._program)
+        report.save_screenshots(result, _screenshots(self.config))
+        text = report.describe(result)
+        if result.failure is not None:
+            pytest.fail(text, pytrace=False)
+        if result.status == "skipped":
+            pytest.skip(text)
+        if text:
+            warnings.warn_explicit(text, FindingWarning, str(self.path), self._scenario.line)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._scenario.line - 1, self.name
+
+
+class Consoles:
+    """What the `gba` fixture gives: call it to switch on a console."""
+
+    def __init__(self, config: pytest.Config, folder: Path) -> None:
+        self._config = config
+        self._folder = folder
+        self._made: list[tuple[Console, frozenset[str]]] = []
+
+    def __call__(
+        self,
+        program: Program | str | PathLike[str],
+        *,
+        save: bytes | None = None,
+        allow: str | Iterable[str] = (),
+    ) -> Console:
+        suite = _suite(self._config)
+        if not isinstance(program, Program):
+            beside = self._folder / program
+            program = suite.program(beside if beside.exists() else Path(program))
+        console = suite.console(program, save)
+        self._made.append((console, frozenset([allow] if isinstance(allow, str) else allow)))
+        return console
+
+    @contextmanager
+    def watching(self, item: pytest.Item) -> Iterator[None]:
+        """Around a test: fail it on an error finding, and show findings if it fails anyway."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, NotEmulatedError) and self._config.getoption("gba_on") == "mgba":
+                pytest.skip(str(error))
+            findings = self._findings("error") + self._findings("warning")
+            item.add_report_section("call", "findings", "\n".join(findings))
+            raise
+        for warning in self._findings("warning"):
+            warnings.warn_explicit(warning, FindingWarning, str(item.path), item.location[1] or 0)
+        if errors := self._findings("error"):
+            pytest.fail("\n".join(errors), pytrace=False)
+
+    def _findings(self, severity: str) -> list[str]:
+        texts = (
+            report.printable(str(finding))
+            for console, allowed in self._made
+            for finding in (*console.program.findings, *console.findings)
+            if finding.severity == severity and finding.name not in allowed
+        )
+        return list(dict.fromkeys(texts))
+
+    def close(self) -> None:
+        """Free the consoles."""
+        while self._made:
+            self._made.pop()[0].close()
