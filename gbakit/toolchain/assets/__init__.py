@@ -15,7 +15,7 @@ from gbakit.toolchain.assets.declaration import DECLARATION, Asset, read_declara
 from gbakit.toolchain.assets.listing import BANNER, Listing
 
 OUTPUT = "assets.s"
-KINDS = ("bitmap", "map", "palette", "sample", "sprites", "tiles")
+KINDS = ("bitmap", "hitbox", "map", "palette", "sample", "sprites", "tiles")
 
 
 def convert(assets: Iterable[Asset]) -> Listing:

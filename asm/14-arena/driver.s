@@ -1,0 +1,138 @@
+@ The computer's driver. It has the same keys as the player and no others.
+@ Every few frames it makes a plan: a heading, and what to hold on the way.
+
+    .equ NEAR,          60              @ pixels between centres
+    .equ FLANK_RANGE,   44              @ nearer than this, too late to swerve
+    .equ FLANK_ANGLE,   56 * DEGREE
+    .equ DODGE_ANGLE,   100 * DEGREE
+    .equ LINED_UP,      TURN / 8        @ it drives once it is this well aimed
+
+    .text
+
+@ look: where a point is, as seen from a robot.
+@   in:      r0 = robot, r1 = x, r2 = y (16.16)
+@   out:     r0 = bearing, r1 = distance in pixels, within an eighth
+@   changes: r2, r3, r12
+look:
+    push    {r4, lr}
+    ldm     r0, {r3, r12}
+    subs    r0, r1, r3
+    movpl   r4, r0
+    rsbmi   r4, r0, #0
+    subs    r1, r2, r12
+    movpl   r2, r1
+    rsbmi   r2, r1, #0
+    cmp     r4, r2
+    addge   r4, r4, r2, lsr #1          @ the longer side and half the shorter
+    addlt   r4, r2, r4, lsr #1
+    bl      atan2
+    mov     r1, r4, lsr #16
+    pop     {r4, lr}
+    bx      lr
+
+@ make_plan: choose a heading and pedals for the next few frames.
+@   in:      r0 = robot, r1 = its foe
+@   changes: r0, r1, r2, r3, r12
+make_plan:
+    push    {r4-r10, lr}
+    mov     r4, r0
+    mov     r5, r1
+    ldm     r5, {r1, r2}
+    bl      look
+    mov     r6, r0                      @ r6 = heading: at the foe, so far
+    mov     r7, r1                      @ r7 = distance
+    mov     r0, r4
+    mov     r1, #MIDDLE_X << 16
+    mov     r2, #MIDDLE_Y << 16
+    bl      look
+    sub     r0, r0, r6
+    movs    r0, r0, lsl #16
+    movpl   r9, #1                      @ r9 = the side with more room
+    mvnmi   r9, #0
+    bl      random
+    mov     r8, r0                      @ r8 = coins to toss
+    ldr     r1, [r4, #ROBOT_REACTION]
+    and     r0, r8, #7
+    add     r0, r0, r1
+    str     r0, [r4, #ROBOT_PATIENCE]
+    mov     r0, r8, asr #24             @ a slow driver also aims badly
+    mla     r6, r0, r1, r6
+
+    ldr     r0, [r4, #ROBOT_DESIGN]
+    ldr     r0, [r0, #DESIGN_NERVE]
+    ldr     r1, [r4, #ROBOT_SPIN]
+    ldr     r2, [r5, #ROBOT_LIFTED]
+    cmp     r2, #0
+    movne   r10, #KEY_UP | KEY_B        @ r10 = pedals. On our fork: shove it!
+    bne     .Lmake_plan_done
+    cmp     r1, r0
+    bhs     .Lmake_plan_attack
+
+    mov     r10, #0                     @ still winding up: watch from afar,
+    cmp     r7, #NEAR
+    bhs     .Lmake_plan_done
+    mov     r10, #KEY_DOWN              @ or back away,
+    tst     r8, #7 << 8
+    ldreq   r0, =DODGE_ANGLE            @ or now and then run for it
+    mlaeq   r6, r0, r9, r6
+    moveq   r10, #KEY_UP
+    b       .Lmake_plan_done
+
+.Lmake_plan_attack:
+    mov     r10, #KEY_UP
+    ldr     r0, [r5, #ROBOT_HEADING]
+    sub     r0, r0, r6
+    movs    r0, r0, lsl #16
+    rsbmi   r0, r0, #0                  @ half a turn if the foe is facing us
+    cmp     r0, #(TURN * 3 / 8) << 16
+    bhs     .Lmake_plan_faced
+    cmp     r7, #NEAR
+    orrlo   r10, r10, #KEY_B            @ its side or back is open: dash
+    b       .Lmake_plan_done
+.Lmake_plan_faced:
+    cmp     r7, #FLANK_RANGE
+    blo     .Lmake_plan_done
+    tst     r8, #1 << 11
+    ldrne   r0, =FLANK_ANGLE            @ half the time, try to get round it
+    mlane   r6, r0, r9, r6
+.Lmake_plan_done:
+    str     r6, [r4, #ROBOT_AIM]
+    str     r10, [r4, #ROBOT_PEDALS]
+    pop     {r4-r10, lr}
+    bx      lr
+    .ltorg
+
+@ computer_keys: press the keys of a robot that the computer drives.
+@   in:      r0 = robot, r1 = its foe
+@   changes: r0, r1, r2, r3, r12
+computer_keys:
+    ldr     r2, [r0, #ROBOT_REACTION]
+    cmp     r2, #0
+    bxeq    lr                          @ a person drives this one, or nobody
+    push    {r4, lr}
+    mov     r4, r0
+    ldr     r2, [r4, #ROBOT_PATIENCE]
+    subs    r2, r2, #1
+    str     r2, [r4, #ROBOT_PATIENCE]
+    blmi    make_plan
+    ldr     r0, [r4, #ROBOT_AIM]
+    ldr     r1, [r4, #ROBOT_HEADING]
+    sub     r0, r0, r1
+    mov     r0, r0, lsl #16
+    movs    r0, r0, asr #16             @ r0 = the short way round, signed
+    movpl   r2, #KEY_RIGHT              @ r2 = keys
+    movmi   r2, #KEY_LEFT
+    rsbmi   r0, r0, #0
+    ldr     r1, [r4, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_STEER]
+    cmp     r0, r1
+    movlo   r2, #0                      @ one more step would overshoot
+    ldr     r1, [r4, #ROBOT_PEDALS]
+    cmp     r0, #LINED_UP / 2
+    bichs   r1, r1, #KEY_B
+    cmp     r0, #LINED_UP
+    bichs   r1, r1, #KEY_UP
+    orr     r2, r2, r1
+    str     r2, [r4, #ROBOT_KEYS]
+    pop     {r4, lr}
+    bx      lr

@@ -1,0 +1,413 @@
+@ Everything in writing. Each write_ routine fills the text layer for a state.
+
+    .equ INK_WHITE,     TEXT_WHITE | TEXT_PANEL
+    .equ INK_YELLOW,    TEXT_YELLOW | TEXT_PANEL
+    .equ INK_RED,       TEXT_RED | TEXT_PANEL
+    .equ INK_GREEN,     TEXT_GREEN | TEXT_PANEL
+    .equ INK_BLUE,      TEXT_BLUE | TEXT_PANEL
+    .equ INK_GREY,      TEXT_GREY | TEXT_PANEL
+
+    .equ HEALTH_CELLS,  13
+    .equ SPIN_CELLS,    6
+    .equ STAT_CELLS,    7
+    .equ RIVAL_COLUMN,  17
+
+@ A page is a list of boxes and lines, ended by a zero word.
+    .macro box column, row, width, height
+    .byte   1, \column, \row, \width, \height
+    .balign 4
+    .endm
+    .macro line column, row, style, words
+    .byte   2, \column, \row, 0
+    .word   \style
+    .asciz  "\words"
+    .balign 4
+    .endm
+
+    .section .rodata
+    .balign 4
+title_page:
+    box     0, 12, 30, 8
+    line    2, 13, INK_YELLOW, "\203\204\n\205\206\nSELECT"
+    line    5, 13, INK_WHITE, "drive\nsteer"
+    line    9, 15, INK_WHITE, "hitboxes"
+    line    13, 13, INK_YELLOW, "A\nB"
+    line    15, 13, INK_WHITE, "weapon on/off\ndash"
+    line    2, 16, INK_GREY, "Spin up. Hit their side."
+    line    2, 18, INK_GREEN, "START cup"
+    line    13, 18, INK_BLUE, "SELECT workshop"
+    .word   0
+choose_page:
+    line    6, 0, TEXT_WHITE, "CHOOSE YOUR ROBOT"
+    box     14, 3, 16, 11
+    line    15, 4, INK_WHITE, "\205            \206"
+    line    15, 6, INK_GREY, "power\narmour\nspeed\nweight\nwindup"
+    line    25, 12, INK_GREY, "rpm"
+    box     0, 14, 30, 6
+    line    7, 18, INK_GREEN, "A take   B back"
+    .word   0
+versus_page:
+    line    14, 8, TEXT_RED, "VS"
+    box     0, 13, 30, 7
+    line    11, 18, INK_GREEN, "A fight"
+    .word   0
+paused_page:
+    box     0, 15, 30, 5
+    line    1, 16, INK_YELLOW, "START\nSELECT\nL"
+    line    8, 16, INK_WHITE, "go on\nshapes"
+    line    17, 16, INK_YELLOW, "B\nR"
+    line    19, 16, INK_WHITE, "give up\none frame"
+    .word   0
+banner_page:
+    box     7, 3, 16, 3
+    .word   0
+champion_page:
+    box     0, 14, 30, 6
+    line    8, 0, TEXT_YELLOW, "\202 CHAMPION! \202"
+    line    3, 16, INK_WHITE, "takes the cup. Next time,\ntry it with another."
+    line    3, 18, INK_GREEN, "START title"
+    .word   0
+beaten_page:
+    box     0, 14, 30, 6
+    line    8, 0, TEXT_RED, "OUT OF THE CUP"
+    line    3, 16, INK_WHITE, "sends you home in a box."
+    line    3, 18, INK_GREEN, "A rematch   START title"
+    .word   0
+
+@ The meters of the choosing screen: a field, and what fills the meter.
+stats:
+    .word   DESIGN_POWER, 400, DESIGN_ARMOUR, 1600, DESIGN_PUSH, 18000
+    .word   DESIGN_MASS, 125, DESIGN_RATE, 660
+stats_end:
+
+match_names:    .word   quarter_words, semi_words, final_words
+verdicts:       .word   won_words, lost_words, draw_words
+stage_names:    .word   stages_words, sectors_words
+quarter_words:  .asciz  "QUARTER-FINAL"
+semi_words:     .asciz  "SEMI-FINAL"
+final_words:    .asciz  "THE FINAL"
+workshop_words: .asciz  "WORKSHOP"
+won_words:      .asciz  "YOUR ROUND!"
+lost_words:     .asciz  "THEIR ROUND"
+draw_words:     .asciz  "A DRAW"
+ready_words:    .asciz  "READY  "
+stages_words:   .asciz  "weapons: two stages"
+sectors_words:  .asciz  "weapons: sectors only"
+off_words:      .asciz  "OFF"
+    .balign 4
+
+    .text
+
+@ write_page: draw a page's boxes and lines.
+@   in:      r0 = page
+@   changes: r0, r1, r2, r3, r12
+write_page:
+    push    {r4, lr}
+    mov     r4, r0
+.Lwrite_page_next:
+    ldrb    r0, [r4, #1]
+    ldrb    r1, [r4, #2]
+    ldrb    r2, [r4]
+    cmp     r2, #1
+    blo     .Lwrite_page_done
+    bhi     .Lwrite_page_line
+    ldrb    r2, [r4, #3]
+    ldrb    r3, [r4, #4]
+    add     r4, r4, #8
+    bl      text_box
+    b       .Lwrite_page_next
+.Lwrite_page_line:
+    ldr     r3, [r4, #4]
+    add     r4, r4, #8
+    mov     r2, r4
+    bl      text_print
+.Lwrite_page_skip:
+    ldr     r0, [r4], #4
+    tst     r0, #0xff000000             @ a string's last word ends in a zero
+    bne     .Lwrite_page_skip
+    b       .Lwrite_page_next
+.Lwrite_page_done:
+    pop     {r4, lr}
+    bx      lr
+
+@ write_about: draw a robot's name or its story.
+@   in:      r0 = column, r1 = row, r2 = DESIGN_NAME or DESIGN_STORY,
+@            r3 = style, r4 = robot
+@   changes: r0, r1, r2, r12
+write_about:
+    ldr     r12, [r4, #ROBOT_DESIGN]
+    ldr     r2, [r12, r2]
+    b       text_print
+
+@ write_title: the controls.
+@   changes: r0, r1, r2, r3, r12
+write_title:
+    ldr     r0, =title_page
+    b       write_page
+
+@ write_choose: the design on show, and its numbers as meters.
+@   changes: r0, r1, r2, r3, r12
+write_choose:
+    push    {r4-r7, lr}
+    ldr     r0, =choose_page
+    bl      write_page
+    ldr     r4, =player
+    mov     r0, #18
+    mov     r1, #4
+    mov     r2, #DESIGN_NAME
+    ldr     r3, =INK_YELLOW
+    bl      write_about
+    mov     r0, #1
+    mov     r1, #15
+    mov     r2, #DESIGN_STORY
+    ldr     r3, =INK_WHITE
+    bl      write_about
+    ldr     r4, [r4, #ROBOT_DESIGN]
+    mov     r0, #23
+    mov     r1, #12
+    ldr     r2, [r4, #DESIGN_RPM]
+    bl      text_number_right
+    ldr     r5, =stats
+    ldr     r7, =stats_end
+    mov     r6, #6                      @ r6 = row
+.Lwrite_choose_stat:
+    ldmia   r5!, {r0, r1}
+    ldr     r0, [r4, r0]
+    mov     r2, #8 * STAT_CELLS
+    mul     r0, r2, r0
+    bl      udivide
+    orr     r2, r0, #STAT_CELLS << 16
+    mov     r0, #22
+    mov     r1, r6
+    ldr     r3, =TEXT_BLUE
+    bl      text_bar
+    add     r6, r6, #1
+    cmp     r5, r7
+    blo     .Lwrite_choose_stat
+    pop     {r4-r7, lr}
+    bx      lr
+
+@ write_versus: which match this is, and whom the player faces.
+@   changes: r0, r1, r2, r3, r12
+write_versus:
+    push    {r4, lr}
+    ldr     r0, =versus_page
+    bl      write_page
+    ldr     r0, =cup_match
+    ldr     r0, [r0]
+    ldr     r2, =match_names
+    ldr     r2, [r2, r0, lsl #2]
+    ldr     r0, =workshop
+    ldr     r0, [r0]
+    cmp     r0, #0
+    ldrne   r2, =workshop_words
+    mov     r1, #0
+    ldr     r3, =TEXT_YELLOW
+    bl      text_centre
+    ldr     r4, =rival
+    mov     r0, #1
+    mov     r1, #14
+    mov     r2, #DESIGN_NAME
+    ldr     r3, =INK_RED
+    bl      write_about
+    mov     r0, #1
+    mov     r1, #15
+    mov     r2, #DESIGN_STORY
+    ldr     r3, =INK_WHITE
+    bl      write_about
+    pop     {r4, lr}
+    bx      lr
+
+@ write_side: one robot's name, stars, health and spin.
+@   in:      r0 = robot, r1 = first column, r2 = rounds won, r3 = style
+@   changes: r0, r1, r2, r3, r12
+write_side:
+    push    {r4-r7, lr}
+    mov     r4, r0
+    mov     r5, r1
+    mov     r6, r2
+    mov     r0, r5
+    mov     r1, #0
+    mov     r2, #DESIGN_NAME
+    bl      write_about
+    add     r0, r5, #HEALTH_CELLS - ROUNDS_TO_WIN
+    mov     r7, #0
+.Lwrite_side_star:
+    cmp     r7, r6
+    ldrlo   r3, =TEXT_YELLOW
+    movlo   r2, #CHAR_STAR
+    ldrhs   r3, =TEXT_GREY
+    movhs   r2, #'-'
+    bl      text_char
+    add     r7, r7, #1
+    cmp     r7, #ROUNDS_TO_WIN
+    blo     .Lwrite_side_star
+
+    ldr     r6, [r4, #ROBOT_DESIGN]
+    ldr     r1, [r6, #DESIGN_ARMOUR]
+    ldr     r0, [r4, #ROBOT_HEALTH]
+    mov     r2, #8 * HEALTH_CELLS
+    mla     r0, r2, r0, r1
+    sub     r0, r0, #1                  @ round up: any health at all shows
+    bl      udivide
+    cmp     r0, #8 * HEALTH_CELLS / 4
+    ldrhi   r3, =TEXT_GREEN
+    ldrls   r3, =TEXT_RED
+    orr     r2, r0, #HEALTH_CELLS << 16
+    mov     r0, r5
+    mov     r1, #1
+    bl      text_bar
+
+    ldr     r7, [r4, #ROBOT_SPIN]
+    cmp     r7, #BITE_SPIN
+    ldrhi   r3, =TEXT_YELLOW            @ yellow bites, grey only scrapes
+    ldrls   r3, =TEXT_GREY
+    mov     r2, #8 * SPIN_CELLS
+    mul     r2, r7, r2
+    mov     r2, r2, lsr #16
+    orr     r2, r2, #SPIN_CELLS << 16
+    mov     r0, r5
+    mov     r1, #TEXT_ROWS - 1
+    bl      text_bar
+    ldr     r2, [r6, #DESIGN_RPM]
+    mul     r2, r7, r2
+    mov     r2, r2, lsr #16
+    ldr     r3, =INK_WHITE
+    ldr     r6, [r4, #ROBOT_MOTOR]
+    orrs    r6, r6, r7
+    beq     .Lwrite_side_off
+    add     r0, r5, #HEALTH_CELLS - 2
+    bl      text_number_right
+    b       .Lwrite_side_done
+.Lwrite_side_off:
+    add     r0, r5, #HEALTH_CELLS - 4
+    ldr     r2, =off_words
+    bl      text_print
+.Lwrite_side_done:
+    pop     {r4-r7, lr}
+    bx      lr
+
+@ write_meters: both robots' meters, and the clock.
+@   changes: r0, r1, r2, r3, r12
+write_meters:
+    push    {r4, lr}
+    ldr     r4, =INK_WHITE
+    mov     r0, #0
+    mov     r1, #TEXT_ROWS - 1
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #1
+    bl      text_fill
+    ldr     r4, =player_rounds
+    ldr     r0, =player
+    mov     r1, #0
+    ldr     r2, [r4]
+    ldr     r3, =TEXT_BLUE
+    bl      write_side
+    ldr     r0, =rival
+    mov     r1, #RIVAL_COLUMN
+    ldr     r2, [r4, #4]
+    ldr     r3, =TEXT_RED
+    bl      write_side
+    pop     {r4, lr}
+    ldr     r0, =workshop
+    ldr     r0, [r0]
+    ldr     r1, =game_state
+    ldr     r1, [r1]
+    cmp     r0, #1
+    cmpne   r1, #STATE_VERDICT
+    bxeq    lr
+    push    {lr}
+    ldr     r0, =fight_frames
+    ldr     r0, [r0]
+    ldr     r1, =ROUND_FRAMES + 59
+    sub     r0, r1, r0
+    mov     r1, #60
+    bl      udivide
+    mov     r2, r0
+    mov     r0, #TEXT_COLUMNS / 2
+    mov     r1, #1
+    ldr     r3, =TEXT_WHITE
+    pop     {lr}
+    b       text_number_right
+
+@ write_banner: the meters, and a line in a box over the arena.
+@   in:      r0 = string
+@   out:     r0 = next column, r1 = its row, r3 = style
+@   changes: r2, r12
+write_banner:
+    push    {r0, lr}
+    bl      write_meters
+    ldr     r0, =banner_page
+    bl      write_page
+    pop     {r2, lr}
+    mov     r1, #4
+    ldr     r3, =INK_YELLOW
+    b       text_centre
+
+@ write_ready: 3, 2, 1.
+@   changes: r0, r1, r2, r3, r12
+write_ready:
+    push    {lr}
+    ldr     r0, =ready_words
+    bl      write_banner
+    ldr     r2, =state_frames
+    ldr     r2, [r2]
+    mov     r2, r2, lsr #BEAT_BITS
+    rsb     r2, r2, #READY_FRAMES >> BEAT_BITS
+    sub     r0, r0, #1
+    pop     {lr}
+    b       text_number
+
+@ write_verdict: who took the round.
+@   changes: r0, r1, r2, r3, r12
+write_verdict:
+    ldr     r0, =verdict
+    ldr     r0, [r0]
+    ldr     r1, =verdicts - 4 * VERDICT_PLAYER
+    ldr     r0, [r1, r0, lsl #2]
+    b       write_banner
+
+@ write_paused: the keys of the pause, and which stages are in use.
+@   changes: r0, r1, r2, r3, r12
+write_paused:
+    push    {lr}
+    bl      write_meters
+    ldr     r0, =paused_page
+    bl      write_page
+    ldr     r0, =sectors_only
+    ldr     r0, [r0]
+    ldr     r2, =stage_names
+    ldr     r2, [r2, r0, lsl #2]
+    mov     r0, #8
+    mov     r1, #18
+    ldr     r3, =INK_WHITE
+    pop     {lr}
+    b       text_print
+
+@ write_champion: the winning end.
+@   changes: r0, r1, r2, r3, r12
+write_champion:
+    ldr     r0, =champion_page
+    b       write_ending
+
+@ write_beaten: the losing end.
+@   changes: r0, r1, r2, r3, r12
+write_beaten:
+    ldr     r0, =beaten_page
+    b       write_ending
+
+@ write_ending: a page, and the name of the robot on the stage.
+@   in:      r0 = page
+@   changes: r0, r1, r2, r3, r12
+write_ending:
+    push    {r4, lr}
+    bl      write_page
+    mov     r0, #3
+    mov     r1, #15
+    mov     r2, #DESIGN_NAME
+    ldr     r3, =INK_YELLOW
+    ldr     r4, =player
+    bl      write_about
+    pop     {r4, lr}
+    bx      lr
+    .ltorg

@@ -1,0 +1,160 @@
+@ The weapon: its motor, its two stages, and what touching things costs it.
+
+    .equ SECTOR,        TURN / 6        @ the widest step that sectors can cover
+    .equ BITE_SPIN,     SPIN_FULL / 2   @ above this it bites, else it scrapes
+    .equ STALL_FRAMES,  9               @ the motor's pause after a bite
+    .equ LEAN_SPIN,     SPIN_FULL * 5 / 12  @ where scraping matches the motor
+    .equ SPARK_SPIN,    SPIN_FULL / 8   @ below this a scrape is only a touch
+
+    .bss
+    .balign 4
+sectors_only:   .space 4                @ 1: never use the disc (an experiment)
+
+    .text
+
+@ weapon_step: how far a weapon turns in one frame.
+@   in:      r0 = robot
+@   out:     r0 = angle, often several whole turns
+@   changes: r1, r2, r3
+weapon_step:
+    ldr     r1, [r0, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_STEP]
+    ldr     r2, [r0, #ROBOT_SPIN]
+    umull   r3, r0, r1, r2
+    mov     r0, r0, lsl #16
+    orr     r0, r0, r3, lsr #16
+    bx      lr
+
+@ run_motor: wind a weapon up, or let it run down, for one frame.
+@   in:      r0 = robot
+@   changes: r1, r2, r3
+run_motor:
+    ldr     r1, [r0, #ROBOT_STALL]
+    cmp     r1, #0
+    bxne    lr
+    ldr     r1, [r0, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_RATE]
+    ldr     r2, [r0, #ROBOT_SPIN]
+    ldr     r3, [r0, #ROBOT_MOTOR]
+    cmp     r3, #0
+    rsbeq   r1, r1, #0
+    adds    r2, r2, r1
+    movmi   r2, #0
+    cmp     r2, #SPIN_FULL
+    movgt   r2, #SPIN_FULL
+    str     r2, [r0, #ROBOT_SPIN]
+    bx      lr
+
+@ turn_weapon: advance a weapon by one frame, and choose its stage.
+@   in:      r0 = robot
+@   changes: r0, r1, r2, r3
+turn_weapon:
+    push    {r4, lr}
+    mov     r4, r0
+    bl      weapon_step
+    ldr     r1, [r4, #ROBOT_PHASE]
+    add     r1, r1, r0
+    mov     r1, r1, lsl #16
+    mov     r1, r1, lsr #16
+    str     r1, [r4, #ROBOT_PHASE]
+    ldr     r1, [r4, #ROBOT_TURNED]
+    adds    r0, r0, r1                  @ the robot's own turn counts as well
+    rsbmi   r0, r0, #0
+    ldr     r1, =SECTOR
+    cmp     r0, r1
+    movls   r0, #0                      @ this frame's sectors meet the last's
+    movhi   r0, #1                      @ they would leave a gap: use the disc
+    str     r0, [r4, #ROBOT_FAST]
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
+
+@ place_weapon: make the list of a weapon's shapes, for the stage it is in.
+@   in:      r0 = robot
+@   changes: r0, r1, r2, r3, r12
+place_weapon:
+    push    {r4-r7, lr}
+    mov     r4, r0
+    ldr     r0, [r4, #ROBOT_FAST]
+    ldr     r1, =sectors_only
+    ldr     r1, [r1]
+    bics    r0, r0, r1
+    ldrne   r5, =disc_shapes            @ a disc is the same at any angle
+    movne   r0, #0
+    ldreq   r5, =sector_shapes          @ sectors turn with the picture
+    ldreq   r0, [r4, #ROBOT_HEADING]
+    ldreq   r1, [r4, #ROBOT_PHASE]
+    addeq   r0, r0, r1
+    bl      direction
+    ldr     r2, [r4, #ROBOT_KIND]
+    ldr     r5, [r5, r2, lsl #2]        @ r5 = the frame of shapes
+    push    {r0, r1}
+    add     r0, r4, #ROBOT_HUBS
+    ldm     r0, {r0, r1, r6, r7}        @ r6, r7 = the second hub
+    push    {r0, r1}
+    add     r0, r4, #ROBOT_WEAPON
+    mov     r1, r5
+    mov     r2, sp
+    bl      place_shapes
+    ldr     r1, [r4, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_HUB_Y]
+    cmp     r1, #0
+    stmne   sp, {r6, r7}                @ a pair is two shapes, with air between
+    movne   r1, r5
+    movne   r2, sp
+    blne    place_shapes
+    add     sp, sp, #16
+    pop     {r4-r7, lr}
+    bx      lr
+    .ltorg
+
+@ throw_speed: how hard a weapon throws, which follows the speed of its tip.
+@   in:      r0 = robot
+@   out:     r0 = pixels a frame (16.16)
+@   changes: r1, r2, r3, r12
+throw_speed:
+    push    {r4, lr}
+    ldr     r1, [r0, #ROBOT_KIND]
+    ldr     r4, =disc_shapes
+    ldr     r4, [r4, r1, lsl #2]
+    ldrh    r4, [r4, #HITBOX_REACH]
+    bl      weapon_step
+    mov     r0, r0, lsr #8
+    mul     r0, r4, r0                  @ turns a frame x radius
+    add     r0, r0, r0, lsl #1
+    mov     r0, r0, lsr #5              @ x 3/32: a 67th of the tip's own speed
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
+
+@ bite: pay for digging a tooth in, with half the spin and a short stall.
+@   in:      r0 = robot
+@   changes: r0, r1, r2
+bite:
+    ldr     r1, [r0, #ROBOT_SPIN]
+    mov     r1, r1, lsr #1
+    str     r1, [r0, #ROBOT_SPIN]
+    mov     r1, #STALL_FRAMES
+    str     r1, [r0, #ROBOT_STALL]
+    mov     r0, #EVENT_BITE
+    b       report
+
+@ scrape: pay for one frame of rubbing. The drag grows with the spin, and at
+@ LEAN_SPIN it takes away just what the motor adds.
+@   in:      r0 = robot
+@   changes: r0, r1, r2, r3
+scrape:
+    ldr     r1, [r0, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_RATE]
+    ldr     r2, [r0, #ROBOT_SPIN]
+    mul     r3, r1, r2
+    ldr     r1, =SPIN_FULL * 256 / LEAN_SPIN
+    mov     r3, r3, lsr #8
+    mul     r3, r1, r3                  @ rate x spin / LEAN_SPIN, in 16.16
+    sub     r2, r2, r3, lsr #16
+    str     r2, [r0, #ROBOT_SPIN]
+    cmp     r2, #SPARK_SPIN
+    bxlo    lr
+    mov     r0, #EVENT_SCRAPE
+    b       report
+    .ltorg
