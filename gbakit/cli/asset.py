@@ -21,7 +21,9 @@ def _size(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The .s file."
 )
-@click.option("--kind", help="bitmap (the default), tiles, map, sprites, palette or sample.")
+@click.option(
+    "--kind", help="bitmap (the default), tiles, map, sprites, palette, sample or hitbox."
+)
 @click.option("--name", help="The label; by default, the file's name.")
 @click.option("--mode", type=int, help="A bitmap's video mode: 3 or 4.")
 @click.option("--bits", type=int, help="Bits a pixel of tiles and sprites: 4 or 8.")

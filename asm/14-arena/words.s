@@ -1,0 +1,114 @@
+@ The words on the screen, and where they go. The robots' own are in designs.s.
+
+    .equ INK_WHITE,     TEXT_WHITE | TEXT_PANEL
+    .equ INK_YELLOW,    TEXT_YELLOW | TEXT_PANEL
+    .equ INK_RED,       TEXT_RED | TEXT_PANEL
+    .equ INK_GREEN,     TEXT_GREEN | TEXT_PANEL
+    .equ INK_BLUE,      TEXT_BLUE | TEXT_PANEL
+    .equ INK_GREY,      TEXT_GREY | TEXT_PANEL
+
+@ A page is a list of boxes and lines. Each line is followed by its string.
+    .macro box column, row, width, height
+    .balign 4
+    .byte   1, \column, \row, \width, \height
+    .endm
+    .macro line column, row, style
+    .balign 4
+    .byte   2, \column, \row, 0
+    .word   \style
+    .endm
+    .macro end_page
+    .balign 4
+    .word   0
+    .endm
+
+    .section .rodata
+    .balign 4
+title_page:
+    box     0, 12, 30, 8
+    line    2, 13, INK_YELLOW
+    .asciz  "\203\204\n\205\206\nSELECT"
+    line    5, 13, INK_WHITE
+    .asciz  "drive\nsteer"
+    line    9, 15, INK_WHITE
+    .asciz  "hitboxes"
+    line    13, 13, INK_YELLOW
+    .asciz  "A\nB"
+    line    15, 13, INK_WHITE
+    .asciz  "weapon on/off\ndash"
+    line    2, 16, INK_GREY
+    .asciz  "Spin up. Hit their side."
+    line    2, 18, INK_GREEN
+    .asciz  "START cup"
+    line    13, 18, INK_BLUE
+    .asciz  "SELECT workshop"
+    end_page
+choose_page:
+    line    6, 0, TEXT_WHITE
+    .asciz  "CHOOSE YOUR ROBOT"
+    box     14, 3, 16, 11
+    line    15, 4, INK_WHITE
+    .asciz  "\205            \206"
+    line    15, 6, INK_GREY
+    .asciz  "power\narmour\nspeed\nweight\nwindup"
+    line    25, 12, INK_GREY
+    .asciz  "rpm"
+    box     0, 14, 30, 6
+    line    7, 18, INK_GREEN
+    .asciz  "A take   B back"
+    end_page
+versus_page:
+    line    14, 8, TEXT_RED
+    .asciz  "VS"
+    box     0, 13, 30, 7
+    line    11, 18, INK_GREEN
+    .asciz  "A fight"
+    end_page
+paused_page:
+    box     0, 15, 30, 5
+    line    1, 16, INK_YELLOW
+    .asciz  "START\nSELECT\nL"
+    line    8, 16, INK_WHITE
+    .asciz  "go on\nshapes"
+    line    17, 16, INK_YELLOW
+    .asciz  "B\nR"
+    line    19, 16, INK_WHITE
+    .asciz  "give up\none frame"
+    end_page
+banner_page:
+    box     7, 3, 16, 3
+    end_page
+champion_page:
+    box     0, 14, 30, 6
+    line    8, 0, TEXT_YELLOW
+    .asciz  "\202 CHAMPION! \202"
+    line    3, 16, INK_WHITE
+    .asciz  "takes the cup. Next time,\ntry it with another."
+    line    3, 18, INK_GREEN
+    .asciz  "START title"
+    end_page
+beaten_page:
+    box     0, 14, 30, 6
+    line    8, 0, TEXT_RED
+    .asciz  "OUT OF THE CUP"
+    line    3, 16, INK_WHITE
+    .asciz  "sends you home in a box."
+    line    3, 18, INK_GREEN
+    .asciz  "A rematch   START title"
+    end_page
+
+match_names:    .word   quarter_words, semi_words, final_words
+verdicts:       .word   won_words, lost_words, draw_words
+stage_names:    .word   stages_words, sectors_words
+quarter_words:  .asciz  "QUARTER-FINAL"
+semi_words:     .asciz  "SEMI-FINAL"
+final_words:    .asciz  "THE FINAL"
+workshop_words: .asciz  "WORKSHOP"
+won_words:      .asciz  "YOUR ROUND!"
+lost_words:     .asciz  "THEIR ROUND"
+draw_words:     .asciz  "A DRAW"
+ready_words:    .asciz  "READY  "
+stages_words:   .asciz  "weapons: two stages"
+sectors_words:  .asciz  "weapons: sectors only"
+off_words:      .asciz  "OFF"
+    .balign 4
