@@ -4,8 +4,35 @@ from typing import Any
 
 import numpy as np
 
-from gbakit.machine.native import Record, array
+from gbakit.hardware import HEIGHT, WIDTH
+from gbakit.machine.native import Record, array, overlay
+
+SPRITES = 128
+
+# The bits of a layer, as the window and blending registers have them. BG0 to BG3 come first.
+BG2, OBJ, BACKDROP, EFFECTS = 1 << 2, 1 << 4, 1 << 5, 1 << 5
+
+# A pixel of `top` and `under`: an index into both palettes, its layer's bit, and one flag.
+INDEX, LAYER_SHIFT, SEE_THROUGH = 0x1FF, 9, 1 << 15
+
+# A pixel of `sprites`: an index into the sprite palette, 4 - priority, and the same flag.
+RANK_SHIFT, RANK = 8, 7 << 8
 
 
 class Renderer(Record):
-    origins: Any = array(np.int64, 4)
+    origins: Any = array(np.int64, 4)  # where this line starts in BG2 and BG3: x, y, x, y
+    switched_on: Any = array(np.int64, 3)  # DISPCNT on the last three lines, the latest first
+
+    # Which sprites cross each line, kept up to date by comparing OAM with `placed`.
+    placed: Any = array(np.uint32, SPRITES)
+    crossing: Any = array(np.int64, HEIGHT * SPRITES // 64)
+
+    row: Any = array(np.uint8, 512)  # the palette indices of one background or sprite
+    row_by_eight: Any = overlay("row", 0, np.int64, 64)
+    direct: Any = array(np.uint16, WIDTH)  # the colours of a Mode 3 or 5 bitmap
+    sprites: Any = array(np.uint16, WIDTH)
+    sprite_window: Any = array(np.uint8, WIDTH)
+    allowed: Any = array(np.uint8, WIDTH)  # the layer bits that the windows let through
+    top: Any = array(np.uint16, WIDTH)
+    under: Any = array(np.uint16, WIDTH)
+    under_colours: Any = array(np.uint16, WIDTH)

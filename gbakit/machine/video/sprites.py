@@ -1,0 +1,219 @@
+"""The sprites of one line, merged into `renderer.sprites` and `renderer.sprite_window`."""
+
+import numpy as np
+
+from gbakit import hardware as hw
+from gbakit.machine.native import compiled, inline, lowest_bit, signed, wide
+from gbakit.machine.state import State
+from gbakit.machine.video.registers import (
+    FIRST_BITMAP_MODE,
+    HBLANK_FREE,
+    MODE,
+    TILES_IN_A_ROW,
+    register,
+)
+from gbakit.machine.video.state import RANK, RANK_SHIFT, SEE_THROUGH, SPRITES
+from gbakit.machine.video.tiles import mirrored, row_of_16_colours, row_of_256_colours
+
+# Bits of a sprite's `look`: its attributes 0 and 1 as one word.
+AFFINE, DOUBLE, MOSAIC, MANY_COLOURS = 1 << 8, 1 << 9, 1 << 12, 1 << 13
+HIDDEN = DOUBLE  # when it is not affine
+FLIP_X, FLIP_Y = 1 << 28, 1 << 29
+KIND, BLENDED, WINDOW = 3 << 10, 1 << 10, 2 << 10
+
+# By shape * 4 + size. The fourth shape is prohibited, and shows nothing.
+WIDTHS = np.array([8, 16, 32, 64, 16, 32, 32, 64, 8, 8, 16, 32, 0, 0, 0, 0], np.uint8)
+HEIGHTS = np.array([8, 16, 32, 64, 8, 8, 16, 32, 16, 32, 32, 64, 0, 0, 0, 0], np.uint8)
+
+TILES_AT = 0x10000
+CYCLES, CYCLES_WITH_HBLANK_FREE, AFFINE_SET_UP_CYCLES = 1210, 954, 10
+
+# What `sprites_line` found, beside one bit for each priority.
+FOUND_BLENDED, FOUND_WINDOW = 1 << 4, 1 << 5
+
+
+@inline
+def look_of(m: State, number: int) -> int:
+    return wide(m.oam[4 * number]) | wide(m.oam[4 * number + 1]) << 16
+
+
+@inline
+def form_of(look: int) -> int:
+    return (look >> 12 & 12) | (look >> 30 & 3)
+
+
+@inline
+def doubling(look: int) -> int:
+    """1 for a shown sprite whose box is twice its size, else 0."""
+    return look >> 9 & 1
+
+
+@compiled
+def toggle_lines(m: State, number: int, look: int) -> None:
+    """Put a sprite on the lines that it crosses, or take it off them again."""
+    if look & (AFFINE | HIDDEN) == HIDDEN:
+        return
+    top = look & 255
+    bottom = top + (wide(HEIGHTS[form_of(look)]) << doubling(look))
+    if bottom > 256:
+        top, bottom = 0, bottom - 256
+    for y in range(top, min(bottom, hw.HEIGHT)):
+        m.renderer.crossing[2 * y + (number >> 6)] ^= 1 << (number & 63)
+
+
+@compiled
+def follow_oam(m: State) -> None:
+    """Bring `crossing` up to date. `placed` has HIDDEN inverted, so that zeros mean no sprite."""
+    r = m.renderer
+    changes = 0
+    for number in range(SPRITES):
+        changes |= look_of(m, number) ^ HIDDEN ^ r.placed[number]
+    if changes:
+        for number in range(SPRITES):
+            old, new = r.placed[number] ^ HIDDEN, look_of(m, number)
+            if old != new:
+                toggle_lines(m, number, old)
+                toggle_lines(m, number, new)
+                r.placed[number] = new ^ HIDDEN
+
+
+@inline
+def tile_address(display: int, look: int, tile: int, width: int, u: int, v: int) -> int:
+    """Where in VRAM the tile row that holds pixel (u, v) of a sprite is."""
+    deep = 1 if look & MANY_COLOURS else 0
+    across = u >> 3 << deep
+    if display & TILES_IN_A_ROW:
+        tile += (v >> 3) * (width >> 3 << deep) + across
+    else:
+        tile = (tile & ~31) + (v >> 3) * 32 + ((tile & ~deep) + across & 31)
+    return TILES_AT + (tile * 32 + ((v & 7) * 4 << deep) & 0x7FFF)
+
+
+@inline
+def regular_pixels(m: State, display: int, look: int, source: int, v: int) -> None:
+    """Line v of a sprite, into `row`. `source` is its attribute 2."""
+    width = wide(WIDTHS[form_of(look)])
+    if look & FLIP_Y:
+        v = HEIGHTS[form_of(look)] - 1 - v
+    for u in range(0, width, 8):
+        address = tile_address(display, look, source & 1023, width, u, v)
+        if look & MANY_COLOURS:
+            pixels = row_of_256_colours(m, address)
+        else:
+            pixels = row_of_16_colours(m, address, source >> 12)
+        if look & FLIP_X:
+            m.renderer.row_by_eight[(width - 8 - u) >> 3 & 7] = mirrored(pixels)
+        else:
+            m.renderer.row_by_eight[u >> 3] = pixels
+
+
+@compiled
+def affine_pixels(m: State, display: int, look: int, source: int, line: int) -> int:
+    """One line of the box of a sprite, into `row`. Returns the part that it covers:
+    the first column, plus 256 times the column after the last.
+    """
+    width, height = wide(WIDTHS[form_of(look)]), wide(HEIGHTS[form_of(look)])
+    matrix = (look >> 25 & 31) * 16 + 3
+    dx, dy = signed(m.oam[matrix], 16), signed(m.oam[matrix + 8], 16)
+    box = width << doubling(look)
+    across, down = -(box >> 1), line - (height << doubling(look) >> 1)
+    x = dx * across + signed(m.oam[matrix + 4], 16) * down + (width << 7)
+    y = dy * across + signed(m.oam[matrix + 12], 16) * down + (height << 7)
+    bank = source >> 12 << 4
+    count = end = 0
+    for column in range(box):
+        u, v = x >> 8, y >> 8
+        index = 0
+        if not (u & -width | v & -height):
+            address = tile_address(display, look, source & 1023, width, u, v)
+            if look & MANY_COLOURS:
+                index = wide(m.vram[address + (u & 7)])
+            else:
+                index = m.vram[address + (u >> 1 & 3)] >> (u & 1) * 4 & 15
+                index |= bank if index else 0
+            count += 1
+            end = column + 1
+        m.renderer.row[column] = index
+        x += dx
+        y += dy
+    return (end - count) | end << 8
+
+
+@compiled
+def mosaic_pixels(m: State, left: int, box: int, size: int) -> int:
+    """Make `row` repeat the first pixel of each block of the screen. Returns its new length."""
+    row = m.renderer.row
+    length = box + -(left + box) % size
+    for column in range(length):
+        row[column] = row[max(column - (left + column) % size, 0)]
+    return length
+
+
+@inline
+def merge_pixels(m: State, left: int, start: int, end: int, flags: int) -> None:
+    """Add `row` to the sprites with lower numbers, from column `start` of the screen to `end`.
+
+    As on the console, a clear pixel lends its better priority to the pixel that is there.
+    """
+    r = m.renderer
+    rank = flags & RANK
+    first, at = (start - left) & 255, start & 255
+    for step in range(end - start):
+        index, old = wide(r.row[first + step]), wide(r.sprites[at + step])
+        lent = (old & ~RANK | rank) if old else 0
+        new = (index | flags) if index else lent
+        r.sprites[at + step] = new if rank > old & RANK else old
+
+
+@inline
+def add_sprite(m: State, display: int, look: int, source: int, y: int, limit: int) -> int:
+    """Add the first `limit` pixels of one sprite to line y. Returns what kind it was."""
+    box = wide(WIDTHS[form_of(look)]) << doubling(look)
+    left = look >> 16 & 511
+    left -= 512 if left >= hw.WIDTH else 0
+    if left + box <= 0 or (display & MODE >= FIRST_BITMAP_MODE and source & 1023 < 512):
+        return 0
+    line = (y - look) & 255
+    mosaic = register(m, hw.MOSAIC) >> 8 if look & MOSAIC else 0
+    if mosaic >> 4:
+        line = max(line - y % ((mosaic >> 4) + 1), 0)
+    start, end = 0, box
+    if look & AFFINE:
+        covered = affine_pixels(m, display, look, source, line)
+        start, end = covered & 255, covered >> 8
+    else:
+        regular_pixels(m, display, look, source, line)
+    if mosaic & 15 and look & KIND != WINDOW:
+        start, end = 0, mosaic_pixels(m, left, box, (mosaic & 15) + 1)
+    start, end = max(left + start, 0), min(left + min(end, limit), hw.WIDTH)
+    if look & KIND == WINDOW:
+        for column in range(start, end):
+            m.renderer.sprite_window[column] |= m.renderer.row[column - left]
+        return FOUND_WINDOW
+    priority, blended = source >> 10 & 3, look & KIND == BLENDED
+    merge_pixels(m, left, start, end, (4 - priority) << RANK_SHIFT | blended * SEE_THROUGH)
+    return 1 << priority | blended * FOUND_BLENDED
+
+
+@compiled
+def sprites_line(m: State, display: int, y: int) -> int:
+    """Draw sprites in OAM's order until the line's time is used up. Returns what was found."""
+    r = m.renderer
+    if not r.crossing[2 * y] | r.crossing[2 * y + 1]:
+        return 0
+    for column in range(hw.WIDTH):
+        r.sprites[column] = 0
+        r.sprite_window[column] = 0
+    cycles = CYCLES_WITH_HBLANK_FREE if display & HBLANK_FREE else CYCLES
+    found = 0
+    for half in range(2):
+        waiting = r.crossing[2 * y + half]
+        while waiting and cycles > 0:
+            number = half * 64 + lowest_bit(waiting) & SPRITES - 1
+            waiting &= waiting - 1
+            look = look_of(m, number)
+            slow = 1 if look & AFFINE else 0
+            cycles -= slow * AFFINE_SET_UP_CYCLES
+            found |= add_sprite(m, display, look, wide(m.oam[4 * number + 2]), y, cycles >> slow)
+            cycles -= wide(WIDTHS[form_of(look)]) << doubling(look) << slow
+    return found
