@@ -1,0 +1,46 @@
+"""`gbakit build`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=Path)
+@click.option("-o", "--output", metavar="OUT.gba", type=Path, help="Default: beside the source.")
+@click.option("-I", "--include", metavar="DIR", multiple=True, help="Look for includes here too.")
+@click.option("-D", "--define", metavar="NAME[=VALUE]", multiple=True, help="Define a constant.")
+@click.option("-T", "--script", metavar="FILE.ld", help="Link with this script, not gba.ld.")
+@click.option("-t", "--title", help="The title in the cartridge header, up to 12 characters.")
+@click.option("-v", "--verbose", is_flag=True, help="Print each command that is run.")
+def command(
+    sources: tuple[Path, ...],
+    output: Path | None,
+    include: tuple[str, ...],
+    define: tuple[str, ...],
+    script: str | None,
+    title: str | None,
+    verbose: bool,
+) -> None:
+    """Build a ROM (.gba) and its symbols (.elf) from assembly sources."""
+    from gbakit.toolchain import build
+
+    built = build(
+        *sources,
+        output=output,
+        include=include,
+        define={name: value or "1" for name, _, value in (d.partition("=") for d in define)},
+        script=script,
+        title=title,
+        show=_show if verbose else None,
+    )
+    for finding in built.findings:
+        click.echo(str(finding), err=True)
+    click.echo(f"Built {built.rom} ({built.rom.stat().st_size:,} bytes) and {built.elf.name}")
+
+
+def _show(arguments: list[str], folder: Path) -> None:
+    import shlex
+
+    move = "" if folder == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+    click.echo(f"{move}{shlex.join(arguments)}")

@@ -1,0 +1,60 @@
+"""Finds the files that ship with gbakit: in the wheel's `_kit`, or at the top of a checkout."""
+
+import difflib
+import importlib.util
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from gbakit.errors import InputError
+
+_PACKAGE = Path(__file__).parent
+
+
+@cache
+def root() -> Path:
+    """The folder that holds asm/, chapters/, gba.ld and rom.py."""
+    shipped = _PACKAGE / "_kit"
+    return shipped if shipped.is_dir() else _PACKAGE.parent
+
+
+def library() -> Path:
+    """The folder of the support files."""
+    return root() / "asm" / "lib"
+
+
+def linker_script() -> Path:
+    return root() / "gba.ld"
+
+
+def programs() -> dict[str, Path]:
+    """The main file of each program of the course, asm/NN-name/NAME.s, by name and in order."""
+    found = {}
+    for folder in sorted((root() / "asm").glob("[0-9][0-9]-*")):
+        name = folder.name[3:].replace("-", "_")
+        for source in folder.glob("*.s"):
+            if source.stem.replace("-", "_") == name:
+                found[source.stem] = source
+    return found
+
+
+def program(name: str) -> Path:
+    """The main file of the program with this name, or of this chapter's number."""
+    known = programs()
+    for stem, source in known.items():
+        folder = source.parent.name
+        if name.lower() in (stem, folder, folder[3:], folder[:2], folder[:2].lstrip("0")):
+            return source
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    guess = f" Did you mean {close[0]}?" if close else ""
+    raise InputError(f"the course has no program {name!r}.{guess} It has: {', '.join(known)}")
+
+
+@cache
+def rom_tool() -> ModuleType:
+    """rom.py, which holds the only code that knows the cartridge header."""
+    spec = importlib.util.spec_from_file_location("gbakit_rom", root() / "rom.py")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,107 @@
+"""Reads a program from a source file, an ELF or a ROM, and says what is wrong with a bad one."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gbakit import kit
+from gbakit.errors import InputError
+from gbakit.findings import Finding, Place
+from gbakit.toolchain import make
+from gbakit.toolchain.elf import MAGIC, ROM_SIZE, ROM_START, Elf
+from gbakit.toolchain.sources import Sources
+
+_SOURCE_SUFFIXES = (".s", ".asm")
+_MAX_ELF_SIZE = 128 * 1024 * 1024
+
+
+class Loaded(NamedTuple):
+    rom: bytes
+    elf: Elf | None = None
+    sources: Sources | None = None
+    inputs: tuple[Path, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
+def load(path: Path, **options: Any) -> Loaded:
+    if path.suffix.lower() in _SOURCE_SUFFIXES:
+        product = make(path, **options)
+        return Loaded(product.rom, product.elf, product.sources, product.inputs, product.findings)
+    data = _read(path)
+    if data.startswith(MAGIC):
+        return _from_elf(path, Elf(data, str(path)))
+    if path.suffix.lower() == ".elf":
+        raise InputError(f"{path}: this is not an ELF file, or it is cut short; build it again")
+    rom_tool = kit.rom_tool()
+    try:
+        rom_tool.require_rom(data)
+    except rom_tool.RomError as error:
+        raise InputError(f"{path}: {error} [not-a-rom]") from None
+    return _with_symbols(path, data)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: expected a .s, .elf or .gba file")
+        with path.open("rb") as file:
+            is_elf = file.read(4) == MAGIC
+            if is_elf and path.stat().st_size > _MAX_ELF_SIZE:
+                raise InputError(f"{path}: an ELF file can be at most {_MAX_ELF_SIZE >> 20} MiB")
+            file.seek(0)
+            return file.read(min(path.stat().st_size, _MAX_ELF_SIZE if is_elf else ROM_SIZE + 1))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _from_elf(path: Path, elf: Elf) -> Loaded:
+    rom_tool = kit.rom_tool()
+    if elf.is_object or path.suffix.lower() in (".gba", ".agb", ".bin", ".rom"):
+        try:
+            rom_tool.require_rom(elf.data)
+        except rom_tool.RomError as error:
+            raise InputError(f"{path}: {error} [not-a-rom]") from None
+    rom = elf.image()
+    if not rom or elf.stored[0].load != ROM_START:
+        raise InputError(f"{path}: it has nothing at {ROM_START:#010x}; link it with gba.ld")
+    try:
+        # The header is written after linking, so no ELF has one yet.
+        rom = rom_tool.fix(rom) if rom_tool.problems(rom) else rom
+    except rom_tool.RomError:
+        pass
+    return Loaded(rom, elf, inputs=(path,))
+
+
+def _with_symbols(path: Path, rom: bytes) -> Loaded:
+    """The ROM, with the ELF beside it if that holds the same program."""
+    beside = path.with_suffix(".ELF" if path.suffix.isupper() else ".elf")
+    if not beside.is_file():
+        return Loaded(rom, inputs=(path,))
+    try:
+        elf = Elf(_read(beside), beside.name)
+        if not elf.is_object and _holds(rom, elf):
+            return Loaded(rom, elf, inputs=(path, beside))
+        problem = f"{beside.name} is from another build than this ROM"
+    except InputError as error:
+        problem = str(error)
+    stale = Finding(
+        "stale-elf",
+        "warning",
+        Place(path),
+        problem,
+        "the ROM runs without labels or source lines",
+        "build again, so that the .gba and the .elf come from the same sources",
+    )
+    return Loaded(rom, inputs=(path, beside), findings=(stale,))
+
+
+def _holds(rom: bytes, elf: Elf) -> bool:
+    """Whether `rom` is the ELF's image, but for its header, gaps and padding."""
+    header = kit.rom_tool().HEADER_SIZE
+    end = 0
+    for section in elf.stored:
+        start, contents = section.load - ROM_START, elf.contents(section)
+        skip = max(0, header - start)
+        if start < 0 or rom[start + skip : start + section.size] != contents[skip:]:
+            return False
+        end = start + section.size
+    return end > 0 and rom[:4] == elf.contents(elf.stored[0])[:4] and not rom[end:].strip(b"\0\xff")

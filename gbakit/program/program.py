@@ -1,0 +1,202 @@
+"""`Program`: everything that is known about a ROM before it runs."""
+
+import difflib
+import os
+from bisect import bisect_right
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gbakit import kit
+from gbakit.errors import InputError
+from gbakit.findings import Finding, Place
+from gbakit.program import loading
+from gbakit.program.disassembly import disassemble, instruction_size
+from gbakit.program.layout import Kind, Layout
+from gbakit.program.routines import Routine, find_routines
+from gbakit.toolchain.elf import ROM_SIZE, ROM_START, UNDEFINED, LineRange, Section
+from gbakit.toolchain.process import ORDINARY
+from gbakit.toolchain.sources import Sources
+
+
+class Program:
+    """A ROM and, if it has an ELF, its symbols, source lines and routines.
+
+    Each of those is worked out when it is first used. A Program can be pickled.
+    """
+
+    def __init__(self, path: Path, loaded: loading.Loaded) -> None:
+        self.path = path
+        self.rom = loaded.rom
+        self.findings: list[Finding] = list(loaded.findings)
+        #: The files that were read to make it: watch these to know when to load it again.
+        self.inputs = loaded.inputs
+        self._elf = loaded.elf
+        self._built_from = loaded.sources
+
+    @classmethod
+    def load(cls, path: "str | os.PathLike[str] | Program", **options: Any) -> "Program":
+        """Load a .gba or an .elf, or build a .s in memory, with the options of `gbakit.build`."""
+        if isinstance(path, Program):
+            return path
+        return cls(Path(path), loading.load(Path(path), **options))
+
+    @classmethod
+    def from_rom(cls, rom: bytes, name: str = "program.gba") -> "Program":
+        """A program that is only these bytes."""
+        return cls(Path(name), loading.Loaded(bytes(rom)))
+
+    @property
+    def elf(self) -> bytes | None:
+        """The ELF file's bytes, for a debugger."""
+        return self._elf.data if self._elf else None
+
+    @cached_property
+    def symbols(self) -> dict[str, int]:
+        """The address of each label and the value of each constant, as 32 bits without sign."""
+        return {
+            symbol.name: symbol.value
+            for symbol in (self._elf.symbols if self._elf else ())
+            if symbol.section != UNDEFINED and not symbol.name.startswith("$")
+        }
+
+    @cached_property
+    def labels(self) -> dict[str, int]:
+        """The symbols that name a place in the program, in order of address: no constants."""
+        return {label.name: label.value for label in self._layout.labels}
+
+    def address(self, name: str) -> int:
+        """The value of a symbol. An unknown name is an InputError that suggests a known one."""
+        if name in self.symbols:
+            return self.symbols[name]
+        if self._elf is None:
+            why = f" ({self.findings[0].message})" if self.findings else ""
+            raise InputError(
+                f"no symbol {name!r}: {self.path.name} has no symbols without a matching .elf "
+                f"beside it{why}; use an address, or give the .s or .elf file"
+            )
+        known = {symbol.lower(): symbol for symbol in self.symbols}
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        guess = f"; did you mean {known[close[0]]}?" if close else ""
+        raise InputError(f"no symbol {name!r} in {self.path.name}{guess}")
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The sections that occupy memory, in order of address."""
+        sections = [s for s in self._elf.sections if s.in_memory] if self._elf else []
+        return sorted(sections, key=lambda section: section.address)
+
+    def kind_at(self, address: int) -> Kind | None:
+        """What the source put there; None outside the program's sections, or without an ELF."""
+        return self._layout.kind_at(_unmirrored(address))
+
+    @cached_property
+    def runs(self) -> list[tuple[int, int, Kind]]:
+        """All of `kind_at` at once: (start, end, kind), in order."""
+        return list(self._layout.runs())
+
+    def label_at(self, address: int) -> tuple[str, int] | None:
+        """The last label at or before `address` in its section, and the bytes since."""
+        address = _unmirrored(address)
+        label = self._layout.label_at(address)
+        return (label.name, address - label.value) if label else None
+
+    @cached_property
+    def routines(self) -> list[Routine]:
+        """In order of address."""
+        return find_routines(self._layout, self.sources)
+
+    def routine_at(self, address: int) -> Routine | None:
+        address = _unmirrored(address)
+        index = bisect_right(self.routines, address, key=lambda routine: routine.start) - 1
+        return self.routines[index] if index >= 0 and address < self.routines[index].end else None
+
+    @cached_property
+    def lines(self) -> dict[int, tuple[Path, int]]:
+        """The file and line of every instruction, by address."""
+        lines = {}
+        for start, end, path, line in self._line_ranges:
+            address = start
+            while address < end and (kind := self.kind_at(address)) in ("arm", "thumb"):
+                lines[address] = (path, line)
+                address += instruction_size(self.bytes_at(address, 4), kind == "thumb")
+        return lines
+
+    def place(self, address: int, thumb: bool | None = None) -> Place:
+        """The line of an instruction, or of the label of data; else the disassembly.
+
+        `thumb` says how to disassemble where no ELF says. An odd code address means Thumb.
+        """
+        kind = self.kind_at(address)
+        at = _unmirrored(address)
+        routine = self.routine_at(at)
+        name = routine.name if routine else ""
+        index = bisect_right(self._line_ranges, at, key=lambda found: found.start) - 1
+        source = None
+        if index >= 0 and at < self._line_ranges[index].end:
+            source = self._line_ranges[index]
+        if kind == "data":
+            label = self._layout.label_at(at)
+            is_data_label = label and (source is None or label.value > source.start)
+            if label and is_data_label and (found := self.sources.label_place(label.name)):
+                return replace(found, address=address, routine=name)
+        if source is not None:
+            found = self.sources.place(source.path, source.line)
+            text = found.text or self.disassemble(address, thumb)
+            return replace(found, text=text, address=address, routine=name)
+        return Place(text=self.disassemble(address, thumb), address=address, routine=name)
+
+    def disassemble(self, address: int, thumb: bool | None = None) -> str:
+        """The instruction that the ROM has for `address`, or "" if it has none."""
+        if thumb is None:
+            kind = self.kind_at(address)
+            thumb = kind == "thumb" or (kind != "arm" and address & 3 != 0)
+        return disassemble(self.bytes_at(address & ~1, 4), address & ~1, thumb)
+
+    def bytes_at(self, address: int, count: int) -> bytes:
+        """The ROM's bytes for `address`; for a section in RAM, its first values."""
+        address = _unmirrored(address)
+        section = self._layout.section_at(address)
+        if section and section.has_contents:
+            address += section.load - section.address
+        start = address - ROM_START
+        return self.rom[start : start + count] if start >= 0 else b""
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The text of the source files, as far as they can be found."""
+        if self._built_from is not None:
+            return self._built_from
+        paths = [self._moved(path) for path in self._from_debug_information("source_paths")]
+        folders = [self.path.absolute().parent, kit.library()]
+        return Sources.gather(paths, folders, ORDINARY.source_size)
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.sections, self._elf.symbols if self._elf else [])
+
+    @cached_property
+    def _line_ranges(self) -> list[LineRange]:
+        ranges = self._from_debug_information("line_ranges")
+        if self._built_from is not None:
+            return ranges
+        moved = {path: self._moved(path) for path in {found.path for found in ranges}}
+        return [found._replace(path=moved[found.path]) for found in ranges]
+
+    def _from_debug_information(self, part: str) -> list:
+        """Damaged debug information costs the source lines, never the run."""
+        try:
+            return getattr(self._elf, part) if self._elf else []
+        except InputError:
+            return []
+
+    def _moved(self, path: Path) -> Path:
+        """Where a source is now: a folder may have moved since its ELF was built."""
+        beside = self.path.absolute().with_name(path.name or "?")
+        return beside if not os.path.isfile(path) and os.path.isfile(beside) else path
+
+
+def _unmirrored(address: int) -> int:
+    """The cartridge appears three times, with different wait states."""
+    return ROM_START + address % ROM_SIZE if ROM_START <= address < 0x0E000000 else address

@@ -1,0 +1,6 @@
+"""From assembly sources to a ROM: finds and runs the tools, and explains what they say."""
+
+from gbakit.toolchain.builder import Built, Options, Product, build, make
+from gbakit.toolchain.messages import BuildError
+
+__all__ = ["BuildError", "Built", "Options", "Product", "build", "make"]

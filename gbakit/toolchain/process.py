@@ -1,0 +1,110 @@
+"""Runs one tool under limits of time, memory and output."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+MIB = 1024 * 1024
+_MESSAGE_BYTES = 256 * 1024
+_OUT_OF_MEMORY = ("out of memory", "memory exhausted", "bad_alloc", "cannot allocate memory")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one tool may use. Only Linux can enforce `cpu_seconds`, `memory` and `file_size`."""
+
+    cpu_seconds: int
+    seconds: int
+    memory: int
+    file_size: int
+    source_size: int
+
+
+ORDINARY = Limits(20, 60, memory=1024 * MIB, file_size=128 * MIB, source_size=128 * MIB)
+CONFINED = Limits(2, 15, memory=256 * MIB, file_size=40 * MIB, source_size=8 * MIB)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a tool said, and the limit that stopped it, if one did."""
+
+    succeeded: bool
+    messages: str
+    exceeded: str = ""
+
+
+def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
+    late = threading.Event()
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        # The messages are matched in English.
+        env={**os.environ, "LC_ALL": "C", "LANGUAGE": "C", "LLVM_DISABLE_CRASH_REPORT": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as process:
+
+        def give_up() -> None:
+            late.set()
+            _kill(process)
+
+        alarm = threading.Timer(limits.seconds, give_up)
+        try:
+            _restrict(process.pid, limits)
+            alarm.start()
+            assert process.stdout is not None
+            output = process.stdout.read(_MESSAGE_BYTES)
+            if len(output) < _MESSAGE_BYTES:
+                process.wait()
+        finally:
+            alarm.cancel()
+            _kill(process)
+    messages = output.decode(errors="replace")
+    if process.returncode == 0:
+        return Outcome(True, messages)
+    if late.is_set():
+        return Outcome(False, messages, f"{limits.seconds} seconds")
+    return Outcome(False, messages, _exceeded(process.returncode, messages, limits))
+
+
+def _exceeded(status: int, messages: str, limits: Limits) -> str:
+    said = messages[-2000:].lower()
+    if sys.platform == "linux":
+        if status == -signal.SIGXCPU or "cpu time limit" in said:
+            return f"{limits.cpu_seconds} seconds of processor time"
+        if status == -signal.SIGXFSZ or "file size limit" in said or "file too large" in said:
+            return f"{limits.file_size // MIB} MiB of output"
+    if any(words in said for words in _OUT_OF_MEMORY):
+        return f"{limits.memory // MIB} MiB of memory"
+    return ""
+
+
+def _restrict(pid: int, limits: Limits) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        for kind, soft, hard in (
+            (resource.RLIMIT_DATA, limits.memory, limits.memory),
+            (resource.RLIMIT_FSIZE, limits.file_size, limits.file_size),
+            (resource.RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 1),
+            (resource.RLIMIT_CORE, 0, 0),
+        ):
+            # The tool may have finished already, or be under a tighter limit than ours.
+            with contextlib.suppress(OSError, ValueError):
+                resource.prlimit(pid, kind, (soft, hard))
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None:
+        with contextlib.suppress(OSError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,141 @@
+"""Decides which file the assembler reads for each source: the source itself, or a copy.
+
+A copy is made where the assembler would stumble (a BOM, old line ends), would find another file
+for an `.include` than gbakit's order says, or would lose track of lines (LLVM, in included files).
+Line marks in a copy keep messages and debug information pointing at the real file.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from gbakit.errors import InputError
+from gbakit.toolchain import sources
+from gbakit.toolchain.elf import MAGIC
+from gbakit.toolchain.process import Limits
+
+_MAX_DEPTH = 64
+_OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I)
+_CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
+_LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
+
+
+class Stage:
+    """The files of one translation unit."""
+
+    def __init__(
+        self, main: Path, folders: Sequence[Path], first: Path | None, work: Path, limits: Limits
+    ) -> None:
+        """`folders` are those that the assembler searches; files in `first` win over them all."""
+        self.main = main
+        self.folders = folders
+        self.files: dict[Path, bytes] = {}
+        self.binaries: list[Path] = []
+        self._first = [first] if first else []
+        self._work = work
+        self._room = limits.source_size
+        self._limit = limits.source_size
+        self._staged: dict[Path, Path] = {}
+
+    def prepare(self, copy_all: bool, preprocessed: Path | None = None) -> Path:
+        """The file to hand to the assembler."""
+        self._copy_all = copy_all or preprocessed is not None
+        if preprocessed is None:
+            return self._stage(self.main, 0)
+        staged = self._stage(self.main, 0, sources.read(preprocessed, self._limit))
+        for line in self.files.pop(self.main).split(b"\n"):
+            mark = _LINE_MARK.match(line)
+            if mark and (path := _unquoted(mark[2])) not in self.files and os.path.isfile(path):
+                self.files[path] = sources.cleaned(sources.read(path, self._limit))
+        return staged
+
+    def vet(self, path: Path, data: bytes) -> bytes:
+        """The text to assemble for this file. A confined build refuses some."""
+        return data
+
+    def locate(self, name: str, path: Path, line: int) -> Path | None:
+        """The file that this line of `path` includes."""
+        home, *others = self.folders
+        return sources.locate(name, (*self._first, home, path.parent, *others))
+
+    def _stage(self, path: Path, depth: int, raw: bytes | None = None) -> Path:
+        if path in self._staged:
+            return self._staged[path]
+        if depth > _MAX_DEPTH:
+            raise InputError(f"{path}: includes are nested more than {_MAX_DEPTH} deep")
+        is_preprocessed = raw is not None
+        raw = sources.read(path, self._limit) if raw is None else raw
+        self._room -= len(raw)
+        if self._room < 0:
+            raise InputError(f"{path}: the sources are larger than {self._limit >> 20} MiB in all")
+        _require_text(path, raw)
+        self.files[path] = data = sources.cleaned(raw)
+        copy = self._work / f"{len(self.files)}.s"
+        # A file that includes itself, directly or not, must find its copy.
+        self._staged[path] = copy
+        line, counted = 1, 0
+
+        def redirect(match: re.Match[bytes]) -> bytes:
+            nonlocal line, counted
+            line += match.string.count(b"\n", counted, match.start())
+            counted = match.start()
+            name = os.fsdecode(match["name"])
+            found = self.locate(name, path, line)
+            if found is None:
+                return match[0]
+            if match["kind"].lower() == b"include":
+                found = self._stage(found, depth + 1)
+            else:
+                self.binaries.append(found)
+            if found == sources.locate(name, self.folders):
+                return match[0]
+            return match[0][: match.start("name") - match.start() - 1] + _quoted(found)
+
+        text = sources.INCLUDE.sub(redirect, self.vet(path, data))
+        if not self._copy_all and text == raw.replace(b"\r\n", b"\n"):
+            self._staged[path] = path
+        else:
+            copy.write_bytes(_marked(text, path, is_preprocessed))
+        return self._staged[path]
+
+
+def _require_text(path: Path, data: bytes) -> None:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise InputError(f"{path}: this file is saved as UTF-16; save it as UTF-8")
+    if data.startswith(MAGIC):
+        raise InputError(f"{path}: this is an ELF or object file, not assembly source")
+    if b"\0" in data[:4096]:
+        raise InputError(f"{path}: this is not a text file; save it as plain UTF-8 text")
+
+
+def _quoted(path: Path) -> bytes:
+    return b'"%s"' % os.fsencode(path.as_posix()).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+
+
+def _unquoted(name: bytes) -> Path:
+    plain = name.decode("unicode_escape").encode("latin-1")
+    return Path(os.path.normpath(os.fsdecode(plain)))
+
+
+def _marked(text: bytes, path: Path, is_preprocessed: bool) -> bytes:
+    """`text` with a mark wherever the assembler could lose count: after a directive."""
+    name, number, depth, lost = _quoted(path), 0, 0, True
+    marked = []
+    for line in text.split(b"\n"):
+        if is_preprocessed and (mark := _LINE_MARK.match(line)):
+            name, number, lost = _quoted(_unquoted(mark[2])), int(mark[1]) - 1, True
+            continue
+        number += 1
+        if lost and depth == 0:
+            marked.append(b"# %d %s" % (number, name))
+            lost = False
+        marked.append(line)
+        if b"." in line:
+            depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
+            lost = lost or bool(_LOSES_COUNT.search(line))
+        lost = lost or b"*/" in line
+    return b"\n".join(marked) + b"\n"
+
+
+_LOSES_COUNT = re.compile(rb"\.(?:include|else|end)", re.I)
