@@ -1,5 +1,7 @@
 @ fill_rect.s: drawing in Mode 3.
 
+    .ifndef FILL_RECT_S                 @ including it twice does no harm
+    .equ    FILL_RECT_S, 1
     .include "gba.inc"
 
     .syntax unified
@@ -30,3 +32,4 @@ fill_rect:
     bne     .Lfill_rect_row             @ there are rows left
     bx      lr
     .ltorg
+    .endif

@@ -1,5 +1,7 @@
 @ keys.s: the buttons.
 
+    .ifndef KEYS_S                      @ including it twice does no harm
+    .equ    KEYS_S, 1
     .include "gba.inc"
 
     .syntax unified
@@ -31,3 +33,4 @@ pressed:                                @ those that went down this frame
     .space  4
 
     .text
+    .endif

@@ -1,6 +1,8 @@
 @ start.s: the cartridge header, and what must happen before `main` runs.
-@ Include it once, anywhere: gba.ld puts its section first in the ROM.
+@ Include it anywhere: gba.ld puts its section first in the ROM.
 
+    .ifndef START_S                     @ including it twice does no harm
+    .equ    START_S, 1
     .include "gba.inc"
 
     .syntax unified
@@ -79,3 +81,4 @@ __clear_section:
     b       .Lclear_section_word
 
     .text
+    .endif

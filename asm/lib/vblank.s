@@ -1,5 +1,7 @@
 @ vblank.s: keeping time, one step for each picture on the display.
 
+    .ifndef VBLANK_S                    @ including it twice does no harm
+    .equ    VBLANK_S, 1
     .include "gba.inc"
 
     .syntax unified
@@ -38,3 +40,4 @@ frame_count:                            @ calls of tick since power-on
     .space  4
 
     .text
+    .endif

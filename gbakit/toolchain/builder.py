@@ -12,6 +12,7 @@ from gbakit.errors import InputError
 from gbakit.files import write_atomically
 from gbakit.findings import Finding, Place
 from gbakit.toolchain import messages, process, tools
+from gbakit.toolchain.assets import converted
 from gbakit.toolchain.elf import Elf
 from gbakit.toolchain.messages import BuildError
 from gbakit.toolchain.sources import Sources
@@ -121,7 +122,7 @@ class _Build:
         work = Path(tempfile.mkdtemp(dir=self.work))
         target = work / f"{main.stem}.o"
         folders = [*map(_whole, self.options.include), kit.library()]
-        stage = Stage(main, [main.parent, *folders], None, work, self.limits)
+        stage = Stage(main, [main.parent, *folders], converted(main.parent), work, self.limits)
         staged = stage.prepare(self.tools.is_llvm)
         self.files |= stage.files
         self.binaries += stage.binaries

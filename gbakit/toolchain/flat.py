@@ -6,6 +6,7 @@ from pathlib import Path
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.toolchain import sources
+from gbakit.toolchain.assets import converted
 from gbakit.toolchain.process import ORDINARY
 
 _LEFT_BEHIND = (".o", ".elf", ".gba", ".sav", ".tmp")
@@ -21,6 +22,9 @@ def flat_files(name: str) -> dict[str, bytes]:
         if path.is_file() and path.suffix not in _LEFT_BEHIND and not path.name.startswith(".")
     }
     folders = [home, kit.library()]
+    if generated := converted(home):
+        folders.insert(0, generated)
+        files |= {path.name: path.read_bytes() for path in generated.iterdir()}
     mains = [home / file for file in files if file.endswith(".s")]
     for path, data in sources.Sources.gather(mains, folders, ORDINARY.source_size).files.items():
         files[path.name] = data
