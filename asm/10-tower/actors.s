@@ -11,7 +11,7 @@ sprite_sheets:
     .text
 
 @ actors_init: load every sprite sheet.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 actors_init:
     push    {r4, lr}
     ldr     r4, =sprite_sheets
@@ -25,7 +25,7 @@ actors_init:
     .ltorg
 
 @ draw_actors: list every sprite of this frame.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_actors:
     push    {r4, lr}
     bl      sprites_begin
@@ -53,7 +53,7 @@ draw_actors:
 
 @ put_on_field: add a sprite at a place on the field, behind the text.
 @   in:      r0 = left, r1 = top, r2 = attribute 2, r3 = shape
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 put_on_field:
     add     r1, r1, #FIELD_TOP
     orr     r2, r2, #SPRITE_BEHIND_1
@@ -61,7 +61,7 @@ put_on_field:
 
 @ put_large: the same for a sprite of 32x32, by its centre.
 @   in:      r0 = x, r1 = y, r2 = attribute 2
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 put_large:
     sub     r0, r0, #16
     sub     r1, r1, #16
@@ -71,7 +71,7 @@ put_large:
 
 @ draw_enemy: an enemy and, once it is hurt, its health.
 @   in:      r0 = enemy
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_enemy:
     push    {r4, lr}
     mov     r4, r0
@@ -117,7 +117,7 @@ draw_enemy:
 @ draw_shot: a shot, as far along its way as its age says. An arrow points
 @ where it goes, and a cannonball flies in an arc.
 @   in:      r0 = shot
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_shot:
     push    {r4-r7, lr}
     ldr     r3, [r0, #SHOT_AGE]
@@ -160,7 +160,7 @@ draw_shot:
 
 @ draw_puff: one of a burst's four frames.
 @   in:      r0 = puff
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_puff:
     ldr     r2, [r0, #PUFF_LIFE]
     rsb     r2, r2, #PUFF_FRAMES
@@ -174,7 +174,7 @@ draw_puff:
     .ltorg
 
 @ draw_keep: the keep, with its flag waving. It shakes when it is hurt.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_keep:
     push    {lr}
     mov     r0, #'K'
@@ -194,7 +194,7 @@ draw_keep:
     .ltorg
 
 @ draw_cursor: white corners over grass, and red over anything else.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_cursor:
     push    {lr}
     bl      cursor_on_grass
@@ -208,7 +208,7 @@ draw_cursor:
 
 @ draw_range: a see-through disc, scaled to the range of the tower under the
 @ cursor, or of the one that would be built there.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_range:
     push    {r4, lr}
     bl      cursor_on_grass
@@ -228,7 +228,7 @@ draw_range:
     .ltorg
 
 @ draw_icons: the four kinds of tower, on the panel.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_icons:
     push    {r4, r5, lr}
     mov     r4, #0                  @ r4 = kind

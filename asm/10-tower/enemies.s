@@ -9,7 +9,7 @@
 @ spawn_enemy: put an enemy just off the screen, where the road comes in.
 @   in:      r0 = its kind's letter, r1 = its health, in 16ths of the usual
 @   out:     r0 = enemy, or 0 if the table is full
-@   changes:
+@   changes: r1, r2, r3, r12
 spawn_enemy:
     push    {r4, r5, r6, lr}
     ldr     r5, =enemy_kinds - KIND_BYTES
@@ -48,7 +48,7 @@ spawn_enemy:
 @ update_enemy: walk. It goes a pixel at a time, so that at no speed can it
 @ step over the centre of a cell, where it reads the arrow.
 @   in:      r0 = enemy
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_enemy:
     push    {r4-r8, lr}
     mov     r4, r0
@@ -96,7 +96,7 @@ update_enemy:
 
 @ reach_keep: an enemy got through, and costs lives.
 @   in:      r0 = enemy
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 reach_keep:
     push    {r4, lr}
     ldr     r4, [r0, #ENEMY_KIND]
@@ -119,7 +119,7 @@ reach_keep:
 
 @ hit_enemy: what one shot does to one enemy.
 @   in:      r0 = enemy, r1 = row of tower_stats
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 hit_enemy:
     ldrh    r2, [r1, #STATS_CHILL]
     ldr     r3, [r0, #ENEMY_CHILL]
@@ -154,7 +154,7 @@ hit_enemy:
 @ remove_enemy: free its record. Shots must forget it, or they would go on to
 @ hit whichever enemy is given that record next.
 @   in:      r0 = enemy
-@   changes:
+@   changes: r1, r2, r3, r12
 remove_enemy:
     ldr     r1, =enemy_count
     ldr     r2, [r1]
@@ -176,7 +176,7 @@ remove_enemy:
 
 @ add_puff: show a burst for a moment, if there is room for one.
 @   in:      r0 = x, r1 = y, r2 = look
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 add_puff:
     push    {r0, r1, r2, lr}
     ldr     r0, =puffs

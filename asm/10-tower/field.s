@@ -37,7 +37,7 @@ state_banners:                      @ the part of banners.png for each state
     .text
 
 @ field_init: load the tiles and set up backgrounds 1 to 3.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 field_init:
     push    {lr}
     ldr     r0, =ground
@@ -77,7 +77,7 @@ field_init:
 @ plain_look: the first cell of ground.png for what is at a place.
 @   in:      r0 = column, r1 = row
 @   out:     r0 = cell
-@   changes:
+@   changes: r1, r2
 plain_look:
     push    {lr}
     bl      letter_at
@@ -96,7 +96,7 @@ plain_look:
 @ where more of it lies, or where the field ends.
 @   in:      r0 = column, r1 = row
 @   out:     r0 = cell
-@   changes:
+@   changes: r1, r2
 joined_look:
     push    {r4-r8, lr}
     mov     r4, r0
@@ -128,7 +128,7 @@ joined_look:
     .ltorg
 
 @ draw_ground: fill the ground's tile map, when the map has changed.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_ground:
     ldr     r0, =map
     ldr     r0, [r0]
@@ -163,7 +163,7 @@ draw_ground:
     .ltorg
 
 @ show_towers: make the towers' tile map agree with their table. In VBlank.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 show_towers:
     push    {lr}
     mov     r0, #TOWER_SCREEN
@@ -177,7 +177,7 @@ show_towers:
 
 @ show_tower: put one tower in the tile map.
 @   in:      r0 = tower
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 show_tower:
     ldmia   r0, {r1, r2, r3}        @ stats, x, y
     ldr     r0, =tower_stats
@@ -191,7 +191,7 @@ show_tower:
     .ltorg
 
 @ show_banner: the state's big word over a dimmed field, or neither. In VBlank.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 show_banner:
     push    {lr}
     mov     r0, #BANNER_SCREEN

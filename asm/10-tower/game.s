@@ -26,7 +26,7 @@ update_game:
 
 @ update_title: choose a map, or begin.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_title:
     tst     r0, #KEY_START | KEY_A
     bne     new_game
@@ -46,7 +46,7 @@ update_title:
 
 @ update_playing: let the player act, then move the world on.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_playing:
     tst     r0, #KEY_START
     bne     pause
@@ -68,7 +68,7 @@ update_playing:
     .ltorg
 
 @ step_world: one step of everything that moves by itself.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 step_world:
     push    {lr}
     ldr     r0, =hurt_timer
@@ -92,7 +92,7 @@ step_world:
 
 @ update_paused: go on, or give up.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_paused:
     tst     r0, #KEY_SELECT
     bne     show_title
@@ -111,7 +111,7 @@ update_paused:
 
 @ update_ended: play the same map again, or choose another.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_ended:
     tst     r0, #KEY_START
     bne     new_game
@@ -121,7 +121,7 @@ update_ended:
 
 @ enter_state: change the state and the music.
 @   in:      r0 = state, r1 = melody, r2 = bass or 0
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 enter_state:
     ldr     r3, =game_state
     str     r0, [r3]
@@ -131,7 +131,7 @@ enter_state:
     .ltorg
 
 @ clear_match: zero every variable and table of a match.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 clear_match:
     ldr     r0, =match
     mov     r1, #0
@@ -141,7 +141,7 @@ clear_match:
     .ltorg
 
 @ show_title: go to the title screen.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 show_title:
     push    {lr}
     bl      clear_match
@@ -153,7 +153,7 @@ show_title:
     .ltorg
 
 @ new_game: begin on the chosen map.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 new_game:
     push    {lr}
     bl      clear_match
@@ -180,7 +180,7 @@ new_game:
     .ltorg
 
 @ pause: stop the world.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 pause:
     mov     r0, #STATE_PAUSED
     ldr     r1, =sfx_select
@@ -189,7 +189,7 @@ pause:
     .ltorg
 
 @ win: end with three stars for losing no life, two for keeping half, or one.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 win:
     ldr     r0, =lives
     ldr     r0, [r0]
@@ -213,7 +213,7 @@ win:
     .ltorg
 
 @ lose: the keep has fallen.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 lose:
     mov     r0, #STATE_LOST
     ldr     r1, =sfx_lose

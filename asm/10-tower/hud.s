@@ -37,7 +37,7 @@ hud_selling: .asciz "Selling "
     .text
 
 @ draw_status: lives, money, the wave, and what comes next.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_status:
     push    {r4, lr}
     mov     r0, #0
@@ -80,7 +80,7 @@ draw_status:
     .ltorg
 
 @ draw_forecast: in a break, who comes and when. In a wave, the speed.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_forecast:
     push    {r4, lr}
     ldr     r0, =countdown
@@ -118,7 +118,7 @@ draw_forecast:
 
 @ shown_stats: those of the tower under the cursor, or else of the chosen kind.
 @   out:     r0 = row of tower_stats
-@   changes:
+@   changes: r1, r2, r3, r12
 shown_stats:
     push    {lr}
     bl      cursor_tower
@@ -129,7 +129,7 @@ shown_stats:
     bx      lr
 
 @ draw_panel: the choice of tower, and three lines about the one in question.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_panel:
     push    {r4, r5, lr}
     mov     r0, #0
@@ -178,7 +178,7 @@ draw_panel:
 @ draw_stars: three stars, of which some are lit.
 @   in:      r0 = column, r1 = row, r2 = how many
 @   out:     r0 = next column
-@   changes:
+@   changes: r2, r3, r12
 draw_stars:
     push    {r4, r5, lr}
     add     r4, r0, r2              @ r4 = the first column that is not lit
@@ -197,7 +197,7 @@ draw_stars:
 
 @ draw_offer: the last line: a refusal, a sale under way, or what A and B do.
 @   in:      r0 = the stats shown
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_offer:
     push    {r4, r5, lr}
     mov     r4, r0
@@ -255,7 +255,7 @@ draw_offer:
 
 @ draw_price: an offer, in gold if the player can pay and in grey if not.
 @   in:      r0 = column, r1 = row, r2 = string, r3 = coins
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_price:
     push    {r3, lr}
     ldr     r12, =money

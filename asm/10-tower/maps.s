@@ -46,7 +46,7 @@ map_names:
 @ letter_at: what is in a cell of the chosen map.
 @   in:      r0 = column, r1 = row
 @   out:     r0 = letter, or 0 outside the field
-@   changes:
+@   changes: r1
 letter_at:
     cmp     r0, #FIELD_COLUMNS      @ unsigned, so negative is too large
     cmplo   r1, #FIELD_ROWS
@@ -65,7 +65,7 @@ letter_at:
 @ turn from the left. The map must have one.
 @   in:      r0 = letter
 @   out:     r0 = x of its centre, r1 = y
-@   changes:
+@   changes: r2, r3, r12
 find_letter:
     ldr     r1, =map
     ldr     r1, [r1]

@@ -35,7 +35,7 @@ draw_text:
     .ltorg
 
 @ draw_controls: a box that says what each button does.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_controls:
     push    {lr}
     mov     r0, #2
@@ -58,7 +58,7 @@ draw_controls:
 
 @ draw_prompt: one line in the panel's place.
 @   in:      r0 = string
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_prompt:
     push    {r0, lr}
     mov     r0, #0
@@ -73,7 +73,7 @@ draw_prompt:
     .ltorg
 
 @ draw_title: the controls, the chosen map with its best result, and a prompt.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_title:
     push    {r4, lr}
     bl      draw_controls
@@ -112,7 +112,7 @@ draw_title:
     .ltorg
 
 @ draw_paused: the controls again.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_paused:
     push    {lr}
     bl      draw_controls
@@ -122,7 +122,7 @@ draw_paused:
     .ltorg
 
 @ draw_ending: how it ended, and the stars earned.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 draw_ending:
     push    {r4, lr}
     mov     r0, #3

@@ -14,7 +14,7 @@ no_slot:   .asciz "Too many towers"
 
 @ update_player: act on the buttons.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_player:
     push    {r4, lr}
     mov     r4, r0
@@ -32,7 +32,7 @@ update_player:
     .ltorg
 
 @ move_cursor: a cell for each press or repeat, stopping at the edges.
-@   changes:
+@   changes: r0, r1, r2, r3
 move_cursor:
     ldr     r0, =repeated
     ldr     r0, [r0]
@@ -63,7 +63,7 @@ move_cursor:
 
 @ change_choice: the next kind of tower for R, the one before for L.
 @   in:      r0 = keys pressed
-@   changes:
+@   changes: r0, r1, r2, r3
 change_choice:
     ldr     r1, =choice
     ldr     r2, [r1]
@@ -91,7 +91,7 @@ cursor_centre:
 
 @ cursor_tower: the tower under the cursor.
 @   out:     r0 = tower, or 0
-@   changes:
+@   changes: r1, r2, r3, r12
 cursor_tower:
     push    {r4, r5, lr}
     bl      cursor_centre
@@ -116,7 +116,7 @@ cursor_tower:
 
 @ cursor_on_grass: whether the ground under the cursor can carry a tower.
 @   out:     r0 = 1 or 0
-@   changes:
+@   changes: r1
 cursor_on_grass:
     push    {lr}
     ldr     r0, =cursor_x
@@ -132,7 +132,7 @@ cursor_on_grass:
 
 @ chosen_stats: the first level of the chosen kind of tower.
 @   out:     r0 = row of tower_stats
-@   changes:
+@   changes: r1, r2
 chosen_stats:
     ldr     r0, =choice
     ldr     r0, [r0]
@@ -143,7 +143,7 @@ chosen_stats:
     .ltorg
 
 @ build_or_upgrade: what A does.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 build_or_upgrade:
     push    {lr}
     bl      cursor_tower
@@ -160,7 +160,7 @@ build_or_upgrade:
     .ltorg
 
 @ build_tower: put the chosen tower under the cursor, if that is allowed.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 build_tower:
     push    {r4, lr}
     bl      cursor_on_grass
@@ -188,7 +188,7 @@ build_tower:
 
 @ buy: give a tower a row of stats, if the player can pay for it.
 @   in:      r0 = tower, r1 = row of tower_stats
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 buy:
     ldrh    r2, [r1, #STATS_COST]
     ldr     r12, =money
@@ -210,7 +210,7 @@ buy:
 
 @ refuse: tell the player why not.
 @   in:      r0 = string
-@   changes:
+@   changes: r0, r1, r2, r3
 refuse:
     ldr     r1, =notice
     str     r0, [r1]
@@ -232,7 +232,7 @@ refund:
     bx      lr
 
 @ update_selling: sell the tower under the cursor once B has been held on it.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_selling:
     push    {lr}
     ldr     r0, =keys
@@ -260,7 +260,7 @@ update_selling:
 
 @ hurry: what Select does. In a break it calls the wave, for a coin a second
 @ saved. In a wave it turns double speed on or off.
-@   changes:
+@   changes: r0, r1, r2, r3
 hurry:
     push    {lr}
     ldr     r1, =countdown

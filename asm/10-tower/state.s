@@ -83,7 +83,7 @@ match_end:
 @ find_free: look for a free record.
 @   in:      r0 = table
 @   out:     r0 = record, or 0 if the table is full
-@   changes:
+@   changes: r1, r2
 find_free:
     add     r1, r0, #TABLE_BYTES
 .Lfind_free_next:
@@ -118,7 +118,7 @@ for_each:
 
 @ count_down: take one from a timer, stopping at zero.
 @   in:      r0 = its address
-@   changes:
+@   changes: r1
 count_down:
     ldr     r1, [r0]
     subs    r1, r1, #1
@@ -127,7 +127,7 @@ count_down:
 
 @ earn: add to the money.
 @   in:      r0 = coins
-@   changes:
+@   changes: r1, r2
 earn:
     ldr     r1, =money
     ldr     r2, [r1]

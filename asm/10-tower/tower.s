@@ -66,7 +66,7 @@ main_loop:
 
 @ on_vblank: the interrupt routine. Show the picture if it is finished, and
 @ keep the music in time even if it is not.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 on_vblank:
     push    {lr}
     ldr     r0, =frame_ready

@@ -8,7 +8,7 @@
 
 @ update_tower: reload, and fire when there is something to fire at.
 @   in:      r0 = tower
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_tower:
     ldr     r1, [r0, #TOWER_RELOAD]
     subs    r1, r1, #1
@@ -49,7 +49,7 @@ update_tower:
 @   in:      r0 = the record before the first to try, r4 = x, r5 = y,
 @            r6 = radius squared, r7 = the tower's traits
 @   out:     r0 = enemy, or 0 when there are no more
-@   changes:
+@   changes: r1, r2, r3, r12
 next_in_reach:
     ldr     r12, =enemies + TABLE_BYTES
 .Lnext_in_reach_next:
@@ -75,7 +75,7 @@ next_in_reach:
 @ find_target: of the enemies in a tower's range, the nearest to the keep.
 @   in:      r0 = tower
 @   out:     r0 = enemy, or 0
-@   changes:
+@   changes: r1, r2, r3, r12
 find_target:
     push    {r4-r9, lr}
     ldmia   r0, {r1, r4, r5}        @ stats, x, y
@@ -102,7 +102,7 @@ find_target:
 
 @ update_shot: keep the aim on the target, and land when the flight is over.
 @   in:      r0 = shot
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_shot:
     ldr     r1, [r0, #SHOT_TARGET]
     cmp     r1, #0
@@ -118,7 +118,7 @@ update_shot:
 
 @ land_shot: hit the target or, with a splash, all that are near.
 @   in:      r0 = shot
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 land_shot:
     push    {r4-r9, lr}
     ldr     r8, [r0, #SHOT_STATS]   @ r8 = stats

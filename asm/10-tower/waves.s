@@ -3,7 +3,7 @@
     .text
 
 @ update_waves: count the break down, let enemies in, or see the wave end.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 update_waves:
     ldr     r0, =countdown
     ldr     r1, [r0]
@@ -25,7 +25,7 @@ update_waves:
 
 @ wave_row: the wave that is under way or, in a break, the next.
 @   out:     r0 = row of waves
-@   changes:
+@   changes: r1
 wave_row:
     ldr     r0, =wave
     ldr     r0, [r0]
@@ -39,7 +39,7 @@ wave_row:
     .ltorg
 
 @ start_wave: begin the next wave.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 start_wave:
     push    {lr}
     ldr     r0, =wave
@@ -59,7 +59,7 @@ start_wave:
 
 @ feed_wave: let the next enemy in when its time comes and there is room.
 @   in:      r0 = its letter
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 feed_wave:
     ldr     r1, =spawn_timer
     ldr     r2, [r1]
@@ -84,7 +84,7 @@ feed_wave:
     .ltorg
 
 @ end_wave: win after the last wave; otherwise pay the bonus and rest.
-@   changes:
+@   changes: r0, r1, r2, r3, r12
 end_wave:
     ldr     r0, =wave
     ldr     r0, [r0]

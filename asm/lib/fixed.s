@@ -26,7 +26,7 @@ fixed_mul:
 @ as when dividing by zero, becomes the largest number of its sign.
 @   in:      r0 = dividend, r1 = divisor
 @   out:     r0 = quotient
-@   changes: r1, r2, r3, r12
+@   changes: r1, r2, r3
 fixed_div:
     push    {r4, r5, lr}
     eor     r5, r0, r1              @ bit 31 of r5 = the quotient's sign
