@@ -9,7 +9,7 @@
 plans:
     .asciz "T..,.....,...TT"
     .asciz ">>>v..>>>>v...T"
-    .asciz "...v..^...v.,o."
+    .asciz "...v..^...v.,T."
     .asciz ",..v..^.~.v..K."
     .asciz "...v..^.~.v..^."
     .asciz "T..v,.^...v..^."
@@ -21,11 +21,11 @@ plans:
     .asciz "..^.,......v..~"
     .asciz "..^..~~~...v,.."
     .asciz ">>^..~~~.v<<..."
-    .asciz ",....~~~.v...oT"
+    .asciz ",....~~~.v...TT"
     .asciz "T.....,..>>>>K."
     .asciz "TT.,.....,...TT"
 
-    .asciz "TToT..TTo..,ToT"
+    .asciz "TToT..TTo..,TTT"
     .asciz "To..,..T.>>>>K."
     .asciz "T.......,^...oT"
     .asciz ">>>>v.o..^..TTT"

@@ -2,7 +2,7 @@
 
     .equ START_LIVES,  20
     .equ START_MONEY,  120
-    .equ WAVE_BONUS,   20           @ coins for each wave cleared
+    .equ WAVE_BONUS,   30           @ coins for each wave cleared
     .equ FIRST_BREAK,  30 * SECOND
     .equ BREAK,        15 * SECOND
 
@@ -61,10 +61,10 @@ tower_stats:
 
 enemy_kinds:
     @        health speed armour bounty harm traits look
-    .hword 's',  16,  128,   0,     3,    1,  0,      0     @ slime
-    .hword 'r',  10,  272,   0,     2,    1,  0,      1     @ rat
-    .hword 'b',  30,  104,   4,     6,    2,  0,      2     @ beetle
-    .hword 'f',  15,  200,   0,     4,    1,  FLYING, 3     @ bat
+    .hword 's',  16,  128,   0,     4,    1,  0,      0     @ slime
+    .hword 'r',  10,  272,   0,     3,    1,  0,      1     @ rat
+    .hword 'b',  30,  104,   4,     8,    2,  0,      2     @ beetle
+    .hword 'f',  15,  200,   0,     5,    1,  FLYING, 3     @ bat
     .hword 't', 200,   80,   2,    30,    6,  0,      4     @ troll
 
 @ A row of waves: four words.
