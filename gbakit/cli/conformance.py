@@ -1,0 +1,57 @@
+"""gbakit conformance: check the emulator against other people's ROMs."""
+
+from pathlib import Path
+
+import click
+
+from gbakit.cli.test import emulator_option
+from gbakit.errors import InputError
+
+
+@click.command("conformance")
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-k", "word", default="", metavar="TEXT", help="Only ROMs whose name contains this.")
+@emulator_option
+@click.option("--findings", is_flag=True, help="Print each ROM's findings too.")
+@click.option(
+    "--screenshots",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save the pictures that differ in this folder.",
+)
+def command(
+    folder: Path, table: Path, word: str, emulator: str, findings: bool, screenshots: Path | None
+) -> None:
+    """Check that each ROM in FOLDER shows the picture that TABLE gives for it.
+
+    TABLE is tab-separated, with the columns repo, path, frame and picture_sha256: the SHA-256 of
+    the 240x160 picture as little-endian 15-bit colours. A ROM is FOLDER/repo/path or FOLDER/path.
+    """
+    import re
+    from collections import Counter
+    from textwrap import indent
+
+    from gbakit.conformance import check, read_table
+    from gbakit.emulators import console_class
+    from gbakit.playthrough.report import printable
+
+    rows = [row for row in read_table(table) if word.casefold() in row.name.casefold()]
+    if not rows:
+        raise InputError(f"no ROM in {table} has {word!r} in its name")
+    make_console = console_class(emulator)
+    verdicts: Counter[str] = Counter()
+    for row in rows:
+        outcome = check(row, folder, make_console)
+        verdicts[outcome.verdict] += 1
+        colour = "green" if outcome.verdict == "same" else "red"
+        click.echo(f"{click.style(outcome.verdict.ljust(7), colour)}  {printable(row.name)}")
+        details = [outcome.detail, *map(str, outcome.findings if findings else ())]
+        if screenshots and outcome.screen and outcome.verdict == "differs":
+            path = screenshots / (re.sub(r"\W+", "-", row.name)[-120:] + f"-{row.frame}.png")
+            outcome.screen.save(path)
+            details.append(f"screenshot: {path}")
+        for detail in filter(None, details):
+            click.echo(indent(printable(detail), " " * 9))
+    missing = f"; {verdicts['missing']} not found" if verdicts["missing"] else ""
+    click.echo(f"\n{verdicts['same']} of {len(rows)} ROMs show their picture{missing}")
+    raise SystemExit(1 if verdicts["differs"] or verdicts["stopped"] else 2 if missing else 0)

@@ -1,0 +1,90 @@
+"""Running other people's ROMs against a table of the pictures that they should show."""
+
+import csv
+import hashlib
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from gbakit.emulators import MakeConsole
+from gbakit.errors import GbakitError, InputError
+from gbakit.files import read_text
+from gbakit.findings import Finding
+from gbakit.playthrough.runner import MOST_FRAMES
+from gbakit.screen import Screen
+
+_COLUMNS = ("path", "frame", "picture_sha256")
+
+
+@dataclass(frozen=True)
+class Row:
+    """A ROM, and the picture that it shows at a frame, without input."""
+
+    repo: str
+    path: str
+    frame: int
+    picture_sha256: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.repo}/{self.path}".lstrip("/")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Literal["same", "differs", "stopped", "missing"]
+    detail: str = ""
+    screen: Screen | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+def picture_sha256(screen: Screen) -> str:
+    """The SHA-256 of a picture as little-endian 15-bit colours, row after row."""
+    return hashlib.sha256(screen.array.astype("<u2").tobytes()).hexdigest()
+
+
+def read_table(path: Path) -> list[Row]:
+    """The rows of a tab-separated table. Columns other than those of a Row are ignored."""
+    reader = csv.reader(io.StringIO(read_text(path)), delimiter="\t")
+    try:
+        lines = [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    except csv.Error as error:
+        raise InputError(f"{path}:{reader.line_num}: {error}") from None
+    headings = [cell.strip().lower() for cell in lines[0][1]] if lines else []
+    if missing := [column for column in _COLUMNS if column not in headings]:
+        raise InputError(
+            f"{path}: the first line must name the columns, with tabs between them; "
+            f"it lacks {', '.join(missing)}"
+        )
+    rows = []
+    for line, cells in lines[1:]:
+        row = dict(zip(headings, map(str.strip, cells), strict=False))
+        file, frame, digest = (row.get(column, "") for column in _COLUMNS)
+        if not re.fullmatch("[0-9]{1,7}", frame) or int(frame) > MOST_FRAMES:
+            raise InputError(f"{path}:{line}: frame is from 0 to {MOST_FRAMES}, not {frame!r}")
+        if not re.fullmatch("[0-9a-fA-F]{64}", digest):
+            raise InputError(f"{path}:{line}: picture_sha256 has 64 hex digits, unlike {digest!r}")
+        rows.append(Row(row.get("repo", ""), file, int(frame), digest.lower()))
+    if not rows:
+        raise InputError(f"{path} has no rows")
+    return rows
+
+
+def check(row: Row, folder: Path, make_console: MakeConsole) -> Outcome:
+    """Run a row's ROM: FOLDER/OWNER/REPO/PATH, or else FOLDER/REPO/PATH or FOLDER/PATH."""
+    places = [folder / above / row.path for above in (row.repo, Path(row.repo).name, "")]
+    rom = next((place for place in places if place.is_file()), None)
+    if rom is None:
+        return Outcome("missing", f"there is no {places[0]}")
+    try:
+        with make_console(rom) as console:
+            console.run(row.frame)
+            screen, findings = Screen(console.screen.array.copy()), tuple(console.findings)
+    except GbakitError as error:
+        return Outcome("stopped", str(error))
+    digest = picture_sha256(screen)
+    if digest == row.picture_sha256:
+        return Outcome("same", "", screen, findings)
+    return Outcome("differs", f"frame {row.frame} has the picture {digest}", screen, findings)
