@@ -1,0 +1,131 @@
+"""Grading in parallel, in processes that can each be stopped without harm to the others."""
+
+import multiprocessing
+import os
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import wait
+from pathlib import Path
+
+from gbakit.errors import GbakitError
+from gbakit.grading import worker
+from gbakit.grading.marks import Check, Grade, Mark
+
+SECONDS = 20.0
+
+
+def processors() -> int:
+    """How many processes can run at once."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, checks: Sequence[Check], emulator: str, scratch: Path) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        arguments = far_end, checks, emulator, scratch
+        self._process = context.Process(target=worker.serve, args=arguments, daemon=True)
+        self._process.start()
+        far_end.close()
+        self.grade: Grade | None = None
+        self.deadline = float("inf")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
+class _Pool:
+    def __init__(
+        self,
+        waiting: deque[tuple[Path, Grade]],
+        checks: Sequence[Check],
+        start: Callable[[], _Worker],
+        seconds: float,
+        on_graded: Callable[[Grade], object],
+    ) -> None:
+        self._waiting = waiting
+        self._checks = checks
+        self._start = start
+        self._seconds = seconds
+        self._on_graded = on_graded
+        self._workers: list[_Worker] = []
+
+    def run(self, jobs: int) -> None:
+        try:
+            for _ in range(min(jobs, len(self._waiting))):
+                self._workers.append(self._start())
+            while self._waiting or any(each.grade for each in self._workers):
+                soonest = min(each.deadline for each in self._workers) - time.monotonic()
+                ready = wait([each.pipe for each in self._workers], max(0, min(soonest, 1)))
+                for each in list(self._workers):
+                    if each.pipe in ready:
+                        self._listen(each)
+                    elif time.monotonic() > each.deadline and not each.pipe.poll():
+                        self._replace(each, f"it was stopped after {self._seconds:g} s")
+        finally:
+            for each in self._workers:
+                each.stop()
+
+    def _listen(self, each: _Worker) -> None:
+        try:
+            message = each.pipe.recv()
+        except (EOFError, OSError):
+            self._replace(each, "gbakit itself stopped unexpectedly")
+            return
+        if each.grade is None:
+            if message != worker.READY:
+                raise message
+        elif isinstance(message, Mark):
+            each.grade.marks.append(message)
+            each.deadline = time.monotonic() + self._seconds
+            if len(each.grade.marks) < len(self._checks):
+                return
+        else:
+            each.grade.problem = str(message)
+        self._assign(each)
+
+    def _assign(self, each: _Worker) -> None:
+        if each.grade is not None:
+            self._on_graded(each.grade)
+        if self._waiting:
+            path, each.grade = self._waiting.popleft()
+            each.deadline = time.monotonic() + self._seconds
+            each.pipe.send(path)
+        else:
+            self._workers.remove(each)
+            each.stop()
+
+    def _replace(self, each: _Worker, why: str) -> None:
+        if each.grade is None:
+            raise GbakitError("a grading process could not start")
+        title = self._checks[len(each.grade.marks)].title
+        each.grade.problem = f'{why}, while building or playing for "{title}"'
+        self._on_graded(each.grade)
+        self._workers.remove(each)
+        each.stop()
+        if self._waiting:
+            self._workers.append(self._start())
+
+
+def grade(
+    submissions: Sequence[Path],
+    checks: Sequence[Check],
+    *,
+    jobs: int | None = None,
+    seconds: float = SECONDS,
+    emulator: str = "gbakit",
+    on_graded: Callable[[Grade], object] = lambda _: None,
+) -> list[Grade]:
+    """A grade for each submission, in their order. Each check, with its build, has `seconds`."""
+    grades = [Grade(path.name) for path in submissions]
+    with tempfile.TemporaryDirectory(prefix="gbakit-grade-", ignore_cleanup_errors=True) as scratch:
+        waiting = deque(zip(submissions, grades, strict=True))
+        pool = _Pool(
+            waiting, checks, lambda: _Worker(checks, emulator, Path(scratch)), seconds, on_graded
+        )
+        pool.run(jobs or processors())
+    return grades
