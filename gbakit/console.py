@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from gbakit.errors import InputError, NotEmulatedError, WaitError
@@ -98,7 +97,7 @@ class Console(ABC):
     emulator: str
 
     def __init__(self, program: Program | str | PathLike[str]) -> None:
-        self.program = program if isinstance(program, Program) else Program.load(Path(program))
+        self.program = Program.load(program)
         self._keys = 0
         self._readers: dict[tuple[Where, int, bool], Callable[[], int]] = {}
 
@@ -273,7 +272,8 @@ class Console(ABC):
         address = self.address(where)
         view = self._ram(address)
         if view is not None and len(view) >= size:
-            return partial(operator.getitem, view[:size].cast(code.lower() if signed else code), 0)
+            number: Any = view[:size].cast(code.lower() if signed else code)
+            return partial(number.__getitem__, 0)
         # A weak reference: a cycle through the cache would keep a dropped console's memory.
         read = weakref.WeakMethod(self._read)
         return lambda: int.from_bytes(read()(address, size), "little", signed=signed)  # type: ignore[misc]

@@ -22,6 +22,7 @@ _EWRAM, _IWRAM, _IO, _PALETTE, _VRAM, _OAM, _ROM, _SAVE = (
 )
 # mGBA's save state: its size before the optional parts, and where it keeps what.
 _STATE_SIZE, _STATE_REGISTERS, _STATE_IO, _IO_SIZE = 0x61000, 0x20, 0x400, 0x400
+_BIOS_SHAPE = 0x4000, b"\xea" * 7, bytes(7)  # its size, and the top two bytes of each vector
 _KEYINPUT = 0x130
 _AUDIBLE = 64  # the least step between two samples that is not the tail of mGBA's filter
 
@@ -75,6 +76,8 @@ class MGBA(Console):
         super().__init__(program)
         if save is not None and len(save) > SAVE_CAPACITY:
             raise InputError(f"a save holds at most {SAVE_CAPACITY} bytes, not {len(save)}")
+        if bios is not None and (len(bios), bios[3:28:4], bios[2:28:4]) != _BIOS_SHAPE:
+            raise InputError("mGBA would ignore this BIOS: it must be 16 KiB, and start with 7 `b`")
         self._bios, self._headless = bios, headless
         self._output = _Output()
         self._taken = Core.take()

@@ -37,6 +37,7 @@ _EXAMPLES = {
     "expect": 'expect lives == 3 else "a game starts with three lives"',
     "power": "power cycle",
 }
+_UNJOINED = rf"(?i)\s*(hold|release|tap)\s+\w+(\s*,\s*|\s+and\s+|\s+)(?=({'|'.join(BUTTONS)})\b)"
 _TERMINALS = {"TEXT": 'text in "quotes"', "BUTTON": "a button", "FINDING": "a finding's name"}
 _KEYWORDS = "FRAMES WITHIN UNTIL FOR TIMES STAYS TRUE CYCLE WITH SAVE ELSE".split()  # noqa: SIM905
 
@@ -98,6 +99,8 @@ def _explain(text: str, error: UnexpectedCharacters | UnexpectedToken) -> LineEr
     if keyword not in _EXAMPLES:
         hint = _suggest(first, _EXAMPLES) or f"; a line starts with one of: {', '.join(_EXAMPLES)}"
         return LineError(f"a line cannot start with '{first[:40]}'{hint}", text.index(first) + 1)
+    if unjoined := re.match(_UNJOINED, text):
+        return LineError("expected '+' between buttons", unjoined.end() + 1, _EXAMPLES[keyword])
     if isinstance(error, UnexpectedCharacters):
         start, wanted = error.pos_in_stream or 0, set(error.allowed)
     else:
@@ -133,8 +136,6 @@ def _diagnose(rest: str, found: str, wanted: set[str]) -> str:
     words += ["a value"] if "NUMBER" in wanted else ["a name"] if "NAME" in wanted else []
     marks = {"RPAR": "')'", "RSQB": "']'", "EQUAL": "'='", "$END": "the end of the line"}
     words += [text for name, text in marks.items() if name in wanted]
-    if "BUTTON" not in wanted and found.lower() in BUTTONS and "PLUS" in wanted:
-        words.insert(0, "'+'")
     *others, last = words or ["something else"]
     choices = f"{', '.join(others)} or {last}" if others else last
     return f"expected {choices}" + (f", not '{found}'" if found else ", but the line ends")
@@ -240,7 +241,8 @@ class _Builder(Transformer):
     def power_cycle(self) -> s.PowerCycle:
         return s.PowerCycle()
 
-    def buttons(self, *names: Token) -> int:
+    def buttons(self, *tokens: Token) -> int:
+        names = tokens[::2]
         for name in names:
             if name.lower() not in BUTTONS:
                 hint = _suggest(name, BUTTONS) or f"; the buttons are {', '.join(BUTTONS)}"

@@ -111,7 +111,7 @@ class Suite:
             if program is None:
                 raise InputError(f'{scenario.path} must start with a line like: program "game.s"')
             built = program if isinstance(program, Program) else self.program(program)
-            console = self.console(built, scenario.save and read_save(scenario.save))
+            console = self.console(built, read_save(scenario.save) if scenario.save else None)
         except GbakitError as error:
             return Result(
                 scenario, "failed" if error.exit_code == 1 else "error", Failure(str(error))

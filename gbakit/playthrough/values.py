@@ -123,14 +123,15 @@ class Values:
     def is_constant(self, name: str) -> bool:
         """Whether a name is an `.equ`. One in lower case that points into RAM names a variable."""
         program = self._console.program
-        return name in program.constants and (name.isupper() or not in_ram(program.symbols[name]))
+        if name not in program.symbols or name in program.labels:
+            return False
+        return name.isupper() or not in_ram(program.symbols[name])
 
     def is_builtin(self, name: str) -> bool:
         """Whether a name is a value of the console's. A variable or constant can take its place."""
         if name.lower() not in _REGISTERS and name.lower() not in ("frame", "sound", "cycles"):
             return False
-        program = self._console.program
-        return name not in program.constants and not in_ram(program.symbols.get(name, 0))
+        return not self.is_constant(name) and not in_ram(self._console.program.symbols.get(name, 0))
 
     def _name(self, name: str) -> Value:
         console = self._console

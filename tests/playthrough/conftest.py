@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from gbakit.cli import main
+from gbakit.emulators import console_class
+from gbakit.libretro import find_core
+from gbakit.playthrough import parser
+from gbakit.playthrough.suite import Suite
+from gbakit.program import Program
+
+DEMO = Path(__file__).with_name("demo.s")
+
+
+@pytest.fixture(scope="session")
+def mgba():
+    if find_core() is None:
+        pytest.skip("mGBA's libretro core is not installed")
+    return console_class("mgba")
+
+
+@pytest.fixture(scope="session", params=["mgba"])
+def emulator(request):
+    if request.param == "mgba":
+        request.getfixturevalue("mgba")
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return Program.load(DEMO)
+
+
+@pytest.fixture
+def console(emulator, demo):
+    with console_class(emulator)(demo) as made:
+        made.run_until(lambda: made.read("ready"), within=10)
+        yield made
+
+
+@pytest.fixture
+def play(emulator, demo, tmp_path):
+    """Plays steps on demo.s once it is ready. The first of them is line 3."""
+
+    def play(*steps, on=emulator, on_frame=None, **options):
+        text = "\n".join(['scenario "s"', "wait until ready within 10 frames", *steps])
+        scenario = parser.parse(text, tmp_path / "demo.play").scenarios[0]
+        return Suite(on, **options).play(scenario, demo, on_frame)
+
+    return play
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs gbakit in a folder that holds demo.s."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "demo.s").write_bytes(DEMO.read_bytes())
+    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
