@@ -94,7 +94,10 @@ def bitmap_row(m: State, display: int, x: int, y: int, dx: int, dy: int) -> None
         else:
             for column in range(hw.WIDTH):
                 r.direct[column] = m.vram16[(page >> 1) + start + column] & COLOUR
-                r.row[column] = column < width
+            for column in range(hw.WIDTH):
+                r.row[column] = 1
+            for column in range(width, hw.WIDTH):
+                r.row[column] = 0
         return
     for column in range(hw.WIDTH):
         u, v = x >> 8, y >> 8

@@ -23,6 +23,7 @@ from gbakit.machine.video.windows import windows_line
 
 BACKGROUNDS = np.array([0b1111, 0b0111, 0b1100, BG2, BG2, BG2, 0, 0], np.uint8)  # of each mode
 WHITE = COLOUR
+WARM, JUST_OFF = 3, -1  # values of `lines_on`
 
 
 @inline
@@ -45,13 +46,22 @@ def advance_origins(m: State, backgrounds: int) -> None:
 
 @inline
 def shown_backgrounds(m: State, display: int) -> int:
-    """The backgrounds of the next line. One switched on in mid-frame takes a few lines to start."""
-    history = m.renderer.switched_on
-    steady = display & history[0] & history[1]
-    if display & MODE < FIRST_BITMAP_MODE:
-        steady &= history[2]
-    history[2], history[1], history[0] = history[1], history[0], display
-    return steady >> LAYERS_SHIFT & 15
+    """The backgrounds of the next line.
+
+    One that is switched on in mid-frame takes a few lines to start, unless it was off for just one.
+    """
+    lines_on = m.renderer.lines_on
+    delay = WARM if display & MODE < FIRST_BITMAP_MODE else WARM - 1
+    shown = 0
+    for number in range(4):
+        lines = lines_on[number]
+        if display >> LAYERS_SHIFT + number & 1:
+            lines = WARM if lines == JUST_OFF else lines
+            shown |= (lines >= delay) << number
+            lines_on[number] = WARM if lines + 1 >= delay else lines + 1
+        else:
+            lines_on[number] = JUST_OFF if lines == WARM else 0
+    return shown
 
 
 @inline
@@ -74,11 +84,10 @@ def copy_bitmap(m: State, display: int, line: U16) -> bool:
 
 
 @compiled
-def draw_line(m: State, display: int, backgrounds: int, y: int, line: U16) -> None:
+def draw_line(m: State, display: int, backgrounds: int, effect: int, y: int, line: U16) -> None:
     """One line that is not blanked."""
     r = m.renderer
     sprites = sprites_line(m, display, y) if display >> LAYERS_SHIFT & OBJ else 0
-    effect = mixing.effect_of(m)
     plain = backgrounds == BG2 and not (sprites or effect or display & WINDOWS)
     if plain and copy_bitmap(m, display, line):
         return
@@ -87,7 +96,7 @@ def draw_line(m: State, display: int, backgrounds: int, y: int, line: U16) -> No
     for priority in range(3, -1, -1):
         for number in range(3, -1, -1):
             if backgrounds >> number & 1 and register(m, hw.BG0CNT + 2 * number) & 3 == priority:
-                mixing.paint_background(m, 1 << number, background_row(m, display, number, y))
+                mixing.paint_background(m, number, background_row(m, display, number, y))
         if sprites >> priority & 1:
             mixing.paint_sprites(m, priority)
     direct = display & MODE == 3 or display & MODE == 5
@@ -95,7 +104,7 @@ def draw_line(m: State, display: int, backgrounds: int, y: int, line: U16) -> No
     if effect == mixing.BLEND or sprites & FOUND_BLENDED:
         mixing.look_up(m, r.under, r.under_colours, direct)
     if effect or sprites & FOUND_BLENDED:
-        mixing.apply_effects(m, line, effect)
+        mixing.apply_effects(m, line)
 
 
 @entry
@@ -107,20 +116,21 @@ def draw(m: State, first: int, last: int) -> None:
     display = register(m, hw.DISPCNT)
     if first == 0:
         m.origins_written = 15
-        for age in range(3):
-            m.renderer.switched_on[age] = display
+        for number in range(4):
+            m.renderer.lines_on[number] = WARM if display >> LAYERS_SHIFT + number & 1 else 0
     load_origins(m, m.origins_written)
     m.origins_written = 0
     if display >> LAYERS_SHIFT & OBJ:
         follow_oam(m)
+    effect = mixing.read_effects(m)
     for y in range(max(first, 0), min(last, hw.HEIGHT)):
         line = m.picture[y * hw.WIDTH : (y + 1) * hw.WIDTH]
         backgrounds = shown_backgrounds(m, display)
         if display & FORCED_BLANK:
             for x in range(hw.WIDTH):
                 line[x] = WHITE
-            continue
-        draw_line(m, display, backgrounds & BACKGROUNDS[display & MODE], y, line)
+        else:
+            draw_line(m, display, backgrounds & BACKGROUNDS[display & MODE], effect, y, line)
         if register(m, hw.GREENSWAP) & 1:
             mixing.swap_greens(line)
         if display & MODE:

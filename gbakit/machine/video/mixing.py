@@ -22,14 +22,17 @@ NO_EFFECT, BLEND, BRIGHTEN, DARKEN = range(4)
 SPRITE_PALETTE = 0x100
 GREEN = 31 << 5
 
+# What a loop takes from a narrow table or field, LLVM keeps in narrow lanes.
+LAYERS = np.array([1, 2, 4, 8], np.uint8)
+STYLES = np.array(  # the flags of a sprite pixel, by priority, plus 4 if it is see-through
+    [(4 - style % 4) << RANK_SHIFT | style // 4 * SEE_THROUGH for style in range(8)], np.uint16
+)
+
 
 @inline
-def effect_of(m: State) -> int:
-    """The effect that BLDCNT asks for, unless it can change nothing."""
-    control = register(m, hw.BLDCNT)
-    effect = control >> 6 & 3
-    strength = control >> 8 & 0x3F if effect == BLEND else register(m, hw.BLDY) & 31
-    return effect if control & 0x3F and strength else NO_EFFECT
+def choose(condition: bool, yes: int, no: int) -> int:
+    """`yes if condition else no`, without the branch that would keep a loop from vectorising."""
+    return no ^ (yes ^ no) & -wide(condition)
 
 
 @inline
@@ -42,26 +45,26 @@ def paint_backdrop(m: State) -> None:
 @inline
 def paint(m: State, x: int, shows: bool, pixel: int) -> None:
     r = m.renderer
-    top, under = r.top[x], r.under[x]
-    r.under[x] = top if shows else under
-    r.top[x] = np.uint16(pixel) if shows else top
+    top = r.top[x]
+    r.under[x] = choose(shows, top, r.under[x])
+    r.top[x] = choose(shows, pixel, top)
 
 
 @compiled
-def paint_background(m: State, layer: int, start: int) -> None:
+def paint_background(m: State, number: int, start: int) -> None:
     """Paint `row`, from `start` on, over what is there."""
     r = m.renderer
+    layer = LAYERS[number & 3]
     for x in range(hw.WIDTH):
         index = r.row[(start & 7) + x]
-        shows = (index != 0) & (r.allowed[x] & np.uint8(layer) != 0)
-        paint(m, x, shows, index | layer << LAYER_SHIFT)
+        paint(m, x, (index != 0) & (r.allowed[x] & layer != 0), index | layer << LAYER_SHIFT)
 
 
 @compiled
 def paint_sprites(m: State, priority: int) -> None:
     """Paint the sprite pixels of one priority over what is there."""
     r = m.renderer
-    rank = np.uint16((4 - priority) << RANK_SHIFT)
+    rank = STYLES[priority & 3]
     for x in range(hw.WIDTH):
         pixel = r.sprites[x]
         shows = (np.uint16(pixel & RANK) == rank) & (r.allowed[x] & OBJ != 0)
@@ -76,36 +79,50 @@ def look_up(m: State, pixels: U16, colours: U16, direct: bool) -> None:
             colours[x] = m.palette[pixels[x] & INDEX] & COLOUR
     if direct:
         for x in range(hw.WIDTH):
-            own, other = m.renderer.direct[x], colours[x]
-            colours[x] = own if pixels[x] & BG2 << LAYER_SHIFT else other
+            bitmap = pixels[x] & BG2 << LAYER_SHIFT != 0
+            colours[x] = choose(bitmap, m.renderer.direct[x], colours[x])
+
+
+@compiled
+def read_effects(m: State) -> int:
+    """Fill `renderer.effects`. Returns the effect in BLDCNT, unless that can change nothing."""
+    e = m.renderer.effects
+    control, alpha = register(m, hw.BLDCNT), register(m, hw.BLDALPHA)
+    effect = control >> 6 & 3
+    fade = min(register(m, hw.BLDY) & 31, 16) if effect >= BRIGHTEN else 0
+    e.first_targets = (control & 0x3F) << LAYER_SHIFT
+    e.blended_targets = e.first_targets if effect == BLEND else 0
+    e.second_targets = (control >> 8 & 0x3F) << LAYER_SHIFT
+    e.top_weight, e.under_weight = min(alpha & 31, 16), min(alpha >> 8 & 31, 16)
+    e.faded_weight = 16 - fade
+    e.faded_offset = 31 * fade if effect == BRIGHTEN else 15
+    acts = e.second_targets if effect == BLEND else fade
+    return effect if e.first_targets and acts else NO_EFFECT
 
 
 @inline
 def mix(first: int, second: int, shift: int, a: int, b: int, offset: int) -> int:
     """One of red, green and blue: (first * a + second * b + offset) / 16, at most 31."""
-    total = np.uint16((first >> shift & 31) * a + (second >> shift & 31) * b + offset)
-    return wide(min(np.uint16(total >> 4), np.uint16(31))) << shift  # type: ignore[arg-type]
+    total = (first >> shift & 31) * (a & 31) + (second >> shift & 31) * (b & 31) + (offset & 511)
+    too_bright = total >> 9
+    return ((total >> 4 | -too_bright) & 31) << shift
 
 
 @compiled
-def apply_effects(m: State, line: U16, effect: int) -> None:
+def apply_effects(m: State, line: U16) -> None:
     """Blend and fade the colours of a line. A fade is a mix with nothing, plus an offset."""
-    r = m.renderer
-    control, alpha = register(m, hw.BLDCNT), register(m, hw.BLDALPHA)
-    firsts = np.uint16((control & 0x3F) << LAYER_SHIFT)
-    seconds = np.uint16((control >> 8 & 0x3F) << LAYER_SHIFT)
-    eva, evb = np.uint16(min(alpha & 31, 16)), np.uint16(min(alpha >> 8 & 31, 16))
-    evy = min(register(m, hw.BLDY) & 31, 16) if effect >= BRIGHTEN else 0
-    kept, added = np.uint16(16 - evy), np.uint16(31 * evy if effect == BRIGHTEN else 15)
-    whole, none = np.uint16(16), np.uint16(0)
+    r, e = m.renderer, m.renderer.effects
+    firsts, blended, seconds = e.first_targets, e.blended_targets, e.second_targets
+    eva, evb, kept, added = e.top_weight, e.under_weight, e.faded_weight, e.faded_offset
     for x in range(hw.WIDTH):
         top, first, second = r.top[x], line[x], r.under_colours[x]
-        chosen = (top & firsts != 0) & (r.allowed[x] & EFFECTS != 0)
-        wants_blend = (top & SEE_THROUGH != 0) | (chosen & (effect == BLEND))
+        enabled = r.allowed[x] & EFFECTS != 0
+        fades = enabled & (top & firsts != 0)
+        wants_blend = (top & SEE_THROUGH != 0) | (enabled & (top & blended != 0))
         blends = wants_blend & (r.under[x] & seconds != 0)
-        a = eva if blends else (kept if chosen else whole)
-        b = evb if blends else none
-        offset = none if blends else (added if chosen else none)
+        a = choose(blends, eva, choose(fades, kept, 16))
+        b = choose(blends, evb, 0)
+        offset = choose(fades & ~blends, added, 0)
         line[x] = (
             mix(first, second, 0, a, b, offset)
             | mix(first, second, 5, a, b, offset)

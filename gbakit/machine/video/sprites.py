@@ -12,7 +12,8 @@ from gbakit.machine.video.registers import (
     TILES_IN_A_ROW,
     register,
 )
-from gbakit.machine.video.state import RANK, RANK_SHIFT, SEE_THROUGH, SPRITES
+from gbakit.machine.video.mixing import STYLES, choose
+from gbakit.machine.video.state import RANK, SPRITES
 from gbakit.machine.video.tiles import mirrored, row_of_16_colours, row_of_256_colours
 
 # Bits of a sprite's `look`: its attributes 0 and 1 as one word.
@@ -81,12 +82,12 @@ def follow_oam(m: State) -> None:
 def tile_address(display: int, look: int, tile: int, width: int, u: int, v: int) -> int:
     """Where in VRAM the tile row that holds pixel (u, v) of a sprite is."""
     deep = 1 if look & MANY_COLOURS else 0
-    across = u >> 3 << deep
     if display & TILES_IN_A_ROW:
-        tile += (v >> 3) * (width >> 3 << deep) + across
+        top, left, stride, wrap = 0, tile, width >> 3 << deep, 1023
     else:
-        tile = (tile & ~31) + (v >> 3) * 32 + ((tile & ~deep) + across & 31)
-    return TILES_AT + (tile * 32 + ((v & 7) * 4 << deep) & 0x7FFF)
+        top, left, stride, wrap = tile & ~31, tile & ~deep, 32, 31
+    tile = top + (v >> 3) * stride + (left + (u >> 3 << deep) & wrap)
+    return TILES_AT + (tile * 32 + ((v & 7) << 2 + deep) & 0x7FFF)
 
 
 @inline
@@ -140,29 +141,29 @@ def affine_pixels(m: State, display: int, look: int, source: int, line: int) -> 
 
 
 @compiled
-def mosaic_pixels(m: State, left: int, box: int, size: int) -> int:
-    """Make `row` repeat the first pixel of each block of the screen. Returns its new length."""
+def mosaic_pixels(m: State, left: int, start: int, end: int, size: int) -> int:
+    """Repeat in `row` the first pixel of each block of the screen. Returns the new `end`."""
     row = m.renderer.row
-    length = box + -(left + box) % size
-    for column in range(length):
+    end += -(left + end) % size
+    for column in range(start, end):
         row[column] = row[max(column - (left + column) % size, 0)]
-    return length
+    return end
 
 
-@inline
-def merge_pixels(m: State, left: int, start: int, end: int, flags: int) -> None:
+@compiled
+def merge_pixels(m: State, left: int, start: int, end: int, style: int) -> None:
     """Add `row` to the sprites with lower numbers, from column `start` of the screen to `end`.
 
     As on the console, a clear pixel lends its better priority to the pixel that is there.
     """
     r = m.renderer
-    rank = flags & RANK
+    flags, rank = STYLES[style & 7], STYLES[style & 3]
     first, at = (start - left) & 255, start & 255
     for step in range(end - start):
-        index, old = wide(r.row[first + step]), wide(r.sprites[at + step])
-        lent = (old & ~RANK | rank) if old else 0
-        new = (index | flags) if index else lent
-        r.sprites[at + step] = new if rank > old & RANK else old
+        index, old = r.row[first + step], r.sprites[at + step]
+        lent = choose(old != 0, old & ~RANK | rank, 0)
+        new = choose(index != 0, index | flags, lent)
+        r.sprites[at + step] = choose(rank > np.uint16(old & RANK), new, old)
 
 
 @inline
@@ -183,15 +184,15 @@ def add_sprite(m: State, display: int, look: int, source: int, y: int, limit: in
         start, end = covered & 255, covered >> 8
     else:
         regular_pixels(m, display, look, source, line)
-    if mosaic & 15 and look & KIND != WINDOW:
-        start, end = 0, mosaic_pixels(m, left, box, (mosaic & 15) + 1)
+    if mosaic & 15 and start < end and look & KIND != WINDOW:
+        end = mosaic_pixels(m, left, start, end, (mosaic & 15) + 1)
     start, end = max(left + start, 0), min(left + min(end, limit), hw.WIDTH)
     if look & KIND == WINDOW:
         for column in range(start, end):
             m.renderer.sprite_window[column] |= m.renderer.row[column - left]
         return FOUND_WINDOW
     priority, blended = source >> 10 & 3, look & KIND == BLENDED
-    merge_pixels(m, left, start, end, (4 - priority) << RANK_SHIFT | blended * SEE_THROUGH)
+    merge_pixels(m, left, start, end, priority + 4 * blended)
     return 1 << priority | blended * FOUND_BLENDED
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbakit.hardware import HEIGHT, WIDTH
-from gbakit.machine.native import Record, array, overlay
+from gbakit.machine.native import Record, array, field, overlay
 
 SPRITES = 128
 
@@ -19,9 +19,22 @@ INDEX, LAYER_SHIFT, SEE_THROUGH = 0x1FF, 9, 1 << 15
 RANK_SHIFT, RANK = 8, 7 << 8
 
 
+class Effects(Record):
+    """The blending registers, as the mixing loop uses them. Weights are sixteenths."""
+
+    first_targets: int = field(np.uint16)  # layer bits, placed as in a pixel
+    blended_targets: int = field(np.uint16)  # the same if the effect is blending, else none
+    second_targets: int = field(np.uint16)
+    top_weight: int = field(np.uint16)
+    under_weight: int = field(np.uint16)
+    faded_weight: int = field(np.uint16)
+    faded_offset: int = field(np.uint16)
+
+
 class Renderer(Record):
+    effects: Effects
     origins: Any = array(np.int64, 4)  # where this line starts in BG2 and BG3: x, y, x, y
-    switched_on: Any = array(np.int64, 3)  # DISPCNT on the last three lines, the latest first
+    lines_on: Any = array(np.int64, 4)  # how long each background has been switched on
 
     # Which sprites cross each line, kept up to date by comparing OAM with `placed`.
     placed: Any = array(np.uint32, SPRITES)
