@@ -1,0 +1,1 @@
+"""The bus and the chips on it, one a module."""

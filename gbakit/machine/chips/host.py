@@ -1,0 +1,69 @@
+"""What the host does to the chips between runs: power, and looking at or changing memory."""
+
+from gbakit import hardware as hw
+from gbakit.machine import state
+from gbakit.machine.chips import bus, display, io, memory
+from gbakit.machine.cpu import status
+from gbakit.machine.native import compiled, entry, wide
+from gbakit.machine.sound.registers import DEFAULT_BIAS
+from gbakit.machine.state import NEVER, POWER_ON, ROM_AT, State
+
+BOOT_WORD = 0xE129F000  # what a read of the BIOS gives after start-up
+
+
+@entry
+def power_on(m: State) -> None:
+    """Set up a state that is all zeros but for the BIOS, the ROM and the save."""
+    m.clock = m.timers_at = POWER_ON
+    m.timers_due, m.channel, m.bios_word = NEVER, -1, BOOT_WORD
+    m.io[hw.SOUNDBIAS >> 1], m.io[hw.RCNT >> 1], m.io[hw.POSTFLG >> 1] = DEFAULT_BIAS, 0x8000, 1
+    memory.power_on(m)
+    status.power_on(m)
+    display.power_on(m)
+
+
+@compiled
+def _save_index(m: State, address: int) -> int:
+    """Where an address lies in the save's data, or -1."""
+    if not hw.SRAM <= address >> 24 < 16 or m.save.kind == state.EEPROM:
+        return -1
+    return m.save.bank + (address & 0xFFFF) if m.save.kind == state.FLASH else address & 0x7FFF
+
+
+@entry
+def peek(m: State, start: int, count: int) -> int:
+    """Copy memory to State.transfer with no side effect; return how many bytes were there."""
+    for index in range(count):
+        address = start + index
+        at, offset = memory.locate(m, address), address - (hw.IO << 24)
+        if at >= 0:
+            m.transfer[index] = m.bytes[at]
+        elif 0 <= offset < hw.IO_SIZE:
+            m.transfer[index] = io.value_of(m, offset & ~1) >> 8 * (offset & 1)
+        elif _save_index(m, address) >= 0:
+            m.transfer[index] = m.save.data[_save_index(m, address)]
+        else:
+            return index
+    return count
+
+
+@entry
+def poke(m: State, start: int, count: int, for_real: int) -> int:
+    """Copy State.transfer to memory, or only try; return how many bytes had somewhere to go."""
+    for index in range(count):
+        address, value = start + index, wide(m.transfer[index])
+        at, offset = memory.locate(m, address), address - (hw.IO << 24)
+        in_ram, in_io = hw.BIOS_SIZE <= at < ROM_AT, 0 <= offset < hw.IO_SIZE
+        if not in_ram and not in_io and _save_index(m, address) < 0:
+            return index
+        if not for_real:
+            continue
+        if in_ram:
+            bus.put(m, at, 1, value)
+        elif in_io:
+            io.write_half(m, offset & ~1, value << 8 * (offset & 1), 0xFF << 8 * (offset & 1))
+        else:
+            if m.save.kind == state.UNKNOWN_SAVE:
+                m.save.kind, m.save.size = state.SRAM, 0x8000
+            m.save.data[_save_index(m, address)] = value
+    return count

@@ -1,0 +1,145 @@
+"""The cartridge's save memory: SRAM, flash or EEPROM.
+
+Where the ROM does not name its chip, the first store shows which it is.
+"""
+
+from gbakit import hardware as hw
+from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.state import EEPROM, FLASH, POLLED_CLOCK, SRAM, UNKNOWN_SAVE, State
+
+SRAM_SIZE, BANK_SIZE, SECTOR_SIZE, SMALL_EEPROM, LARGE_EEPROM = 0x8000, 0x10000, 0x1000, 512, 8192
+FIRST_ADDRESS, FIRST_KEY, SECOND_ADDRESS, SECOND_KEY = 0x5555, 0xAA, 0x2AAA, 0x55
+ERASE_CHIP, ERASE_SECTOR, ERASE, IDENTIFY, PROGRAM, BANK, RESET = (
+    0x10, 0x30, 0x80, 0x90, 0xA0, 0xB0, 0xF0,
+)  # fmt: skip
+PANASONIC, SANYO = 0x1B32, 0x1362  # of 64 and 128 KiB
+PROGRAM_CYCLES, ERASE_CYCLES, EEPROM_CYCLES = 650, 30000, 108368
+EEPROM_READ, EEPROM_WRITE = 3, 2
+EEPROM_WINDOW = 0x0DFFFF00  # where it starts beside a ROM of over 16 MiB
+
+
+@inline
+def _is_busy(m: State) -> bool:
+    if m.clock >= m.save.busy_until:
+        return False
+    m.polled |= POLLED_CLOCK
+    return True
+
+
+@compiled
+def read(m: State, offset: int) -> int:
+    """A byte at 0x0E000000."""
+    save = m.save
+    if save.kind == SRAM:
+        return wide(save.data[offset & SRAM_SIZE - 1])
+    if save.kind != FLASH:
+        return 0xFF
+    if save.identifying and offset < 2:
+        return (SANYO if save.size > BANK_SIZE else PANASONIC) >> 8 * offset & 0xFF
+    value = wide(save.data[save.bank + offset])
+    if offset // SECTOR_SIZE == save.address // SECTOR_SIZE and _is_busy(m):
+        return ~value & 0x80
+    return value
+
+
+@compiled
+def _erase(m: State, start: int, size: int) -> None:
+    for index in range(start, start + size):
+        m.save.data[index] = 0xFF
+    m.save.address, m.save.busy_until = start % BANK_SIZE, m.clock + ERASE_CYCLES
+
+
+@compiled
+def _write_flash(m: State, offset: int, value: int) -> None:
+    save = m.save
+    command, step = save.command, save.step
+    save.command = save.step = 0
+    if command == PROGRAM:
+        save.data[save.bank + offset] &= value
+        save.address, save.busy_until = offset, m.clock + PROGRAM_CYCLES
+    elif command == BANK:
+        save.bank = (value & 1) * (save.size - BANK_SIZE)
+    elif step == 0 and offset == FIRST_ADDRESS and value == FIRST_KEY:
+        save.command, save.step = command, 1
+    elif step == 1 and offset == SECOND_ADDRESS and value == SECOND_KEY:
+        save.command, save.step = command, 2
+    elif value == RESET:
+        save.identifying = 0
+    elif step == 2 and command == ERASE and value == ERASE_SECTOR:
+        _erase(m, save.bank + (offset & -SECTOR_SIZE), SECTOR_SIZE)
+    elif step == 2 and offset == FIRST_ADDRESS:
+        if command == ERASE and value == ERASE_CHIP:
+            _erase(m, 0, save.size)
+        save.identifying |= value == IDENTIFY
+        save.command = value
+
+
+@compiled
+def write(m: State, offset: int, value: int) -> None:
+    """Store a byte at 0x0E000000."""
+    save = m.save
+    if save.kind == UNKNOWN_SAVE:
+        flash = offset == FIRST_ADDRESS and value == FIRST_KEY
+        save.kind, save.size = FLASH if flash else SRAM, BANK_SIZE if flash else SRAM_SIZE
+    if save.kind == SRAM:
+        save.data[offset & SRAM_SIZE - 1] = value
+    elif save.kind == FLASH:
+        _write_flash(m, offset, value)
+
+
+@inline
+def _in_window(m: State, address: int) -> bool:
+    return address >> 24 == hw.EEPROM and (m.rom_size <= 1 << 24 or address >= EEPROM_WINDOW)
+
+
+@inline
+def is_eeprom(m: State, address: int) -> bool:
+    """Whether an address reaches an EEPROM."""
+    return m.save.kind == EEPROM and _in_window(m, address)
+
+
+@compiled
+def announce_dma(m: State, destination: int, count: int) -> None:
+    """A transfer begins. One to the EEPROM is a whole request, whose length shows the chip's size."""
+    save = m.save
+    if _in_window(m, destination) and (save.kind == UNKNOWN_SAVE or save.kind == EEPROM):
+        save.kind, save.step = EEPROM, 0
+        if count % 64 == 9 or count % 64 == 17:
+            save.bank = count % 64 - 3  # the bits in an address
+            save.size = max(save.size, SMALL_EEPROM if save.bank == 6 else LARGE_EEPROM)
+
+
+@compiled
+def read_eeprom(m: State) -> int:
+    """The next bit of what was asked for, or else whether the chip is ready."""
+    save = m.save
+    if not save.bits_to_read:
+        return not _is_busy(m)
+    m.polled |= POLLED_CLOCK
+    save.bits_to_read -= 1
+    bit = 63 - save.bits_to_read
+    return save.data[save.address + (bit >> 3)] >> (7 - bit & 7) & 1 if bit >= 0 else 0
+
+
+@compiled
+def write_eeprom(m: State, address: int, bit: int) -> bool:
+    """Send the next bit of a request. False if there is no EEPROM at the address."""
+    save = m.save
+    if not is_eeprom(m, address):
+        return False
+    step, data_bit = save.step, save.step - 2 - save.bank
+    save.step += 1
+    if step < 2:
+        save.command, save.address, save.bits_to_read = (save.command << 1 | bit) & 3, 0, 0
+    elif data_bit < 0:
+        save.address = (save.address << 1 | bit << 3) & LARGE_EEPROM - 1
+    elif save.command == EEPROM_WRITE and data_bit < 64:
+        index, mask = save.address + (data_bit >> 3), 0x80 >> (data_bit & 7)
+        save.data[index] = save.data[index] & ~mask | bit * mask
+    else:
+        save.step = 0
+        if save.command == EEPROM_READ:
+            save.bits_to_read = 68
+        else:
+            save.busy_until = m.clock + EEPROM_CYCLES
+    return True

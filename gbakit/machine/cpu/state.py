@@ -1,0 +1,114 @@
+"""The layout of translated code. None of it is the console's state: it can be made again."""
+
+from typing import Any
+
+import numpy as np
+
+from gbakit.machine.native import Record, array, field
+
+# Unicorn's register file, as 32-bit words. The five after pc are AArch64's, and so are free.
+SP, LR, PC = 13, 14, 15
+SCRATCH, ZERO, SINK, LENT, SHIFTED = 16, 17, 18, 19, 20
+CARRY, OVERFLOW, NEGATIVE, NONZERO = 130, 131, 132, 133
+
+ALWAYS = 14  # the condition
+WORD = 0xFFFFFFFF
+
+# A segment is a run of instructions. Its operations come first and run in the block hook; its
+# arithmetic and its last branch follow, as ARM code in a slot of Unicorn's only memory.
+SLOT_SHIFT = 7
+SLOT_WORDS = (1 << SLOT_SHIFT) // 4
+SLOTS = 1 << 15
+EXIT_WORD = SLOT_WORDS - 1  # holds the slot that an indirect jump goes to
+MOST_OPERATIONS = 12
+MOST_INSTRUCTIONS = 32
+
+# A segment's key is its address, with bit 0 set in Thumb state, and one of these above that.
+SINGLE = 1 << 32  # just one instruction
+TAIL = 1 << 33  # the end of an instruction that borrowed a register to stand for pc
+TAIL_JUMPS, TAIL_RESTORES, TAIL_REGISTER_SHIFT = 1 << 34, 1 << 35, 36
+
+(
+    SET, LOAD32, LOAD16, LOAD8, LOAD_SIGNED16, LOAD_SIGNED8, LOAD_MANY, MULTIPLY, SHIFT,
+    STORE32, STORE16, STORE8, STORE_MANY, SWAP, READ_STATUS, WRITE_STATUS, MOVE,
+    JUMP, SOFTWARE_INTERRUPT, UNDEFINED, CRASH,
+) = range(21)  # fmt: skip
+
+# Operation.flags
+EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, SAVED_STATUS = 1, 2, 4, 8, 16, 32
+
+
+class Operation(Record):
+    """What the hook does for an instruction. An address is rn + (constant + rm * scale)."""
+
+    kind: int = field(np.uint8)
+    condition: int = field(np.uint8)
+    rd: int = field(np.uint8)
+    rn: int = field(np.uint8)
+    rm: int = field(np.uint8)
+    writeback: int = field(np.uint8)  # the register that takes the address, or SINK
+    indexed: int = field(np.int8)  # -1 to use the address; 0 to use rn, as after `[rn], #4`
+    flags: int = field(np.uint8)
+    constant: int = field(np.int32)
+    scale: int = field(np.int32)  # for a block transfer, what the base moves by
+    pc: int = field(np.uint32)
+    registers: int = field(np.int32)  # a block transfer's list, with SCRATCH for pc
+    before: int = field(np.int16)  # cycles since the operation before, with this one's fetch
+    refetch: int = field(np.int8)  # what the next fetch costs extra for not being sequential
+    prefetch: int = field(np.int8)  # wait states of a prefetched halfword; 0 with no prefetch
+
+
+class Segment(Record):
+    fresh: int  # the epoch up to which the hook may run it without asking
+    taken: int = field(np.int32)  # the slot that its direct branch goes to, or 0
+    refill: int = field(np.int32)  # the cycles that taking the branch adds
+    link: int = field(np.uint32)  # the return address, if the branch is a call
+    after: int = field(np.int16)  # cycles after the last operation
+    count: int = field(np.uint8)  # of operations
+    length: int = field(np.uint8)  # in instructions; 0 until it is decoded
+    key: int
+    checked: int  # the epoch up to which it is known to match memory; -1 if it is not
+    following: int = field(np.int32)  # the slot that it falls into, or 0
+    inputs: int = field(np.int32)  # for a waiting loop, the registers that it depends on; else -1
+    operations: Any = array(Operation, MOST_OPERATIONS)
+
+
+class Draft(Record):
+    """A segment while it is decoded. Register sets have the flags in bits 24 to 27."""
+
+    pc: int
+    pc_value: int  # what the instruction reads in pc
+    condition: int
+    words: int
+    cycles: int
+    reads: int  # of this instruction
+    writes: int
+    inputs: int  # read by the segment before it wrote them
+    written: int
+    code_reads: int  # of the ARM code so far
+    code_writes: int
+    ending: int
+    target: int
+    link: int
+    long_call: int  # what the first half of a Thumb `bl` left in lr, or -1
+    code: Any = array(np.uint32, SLOT_WORDS)
+
+
+class KnownWait(Record):
+    """The half-lines of a frame during which a loop that polls the display goes round again."""
+
+    slot: int
+    settings: int
+    registers: Any = array(np.uint32, 16)
+    loops: Any = array(np.int64, 8)
+
+
+class Lap(Record):
+    """The CPU as it last entered a loop that may be waiting."""
+
+    slot: int
+    clock: int
+    prefetched: int
+    patience: int
+    status: int
+    registers: Any = array(np.uint32, 16)

@@ -1,0 +1,60 @@
+"""Sets Unicorn up to run a state's slots, with the compiled block hook."""
+
+import ctypes
+import struct
+from functools import cache
+
+from unicorn import UC_ARCH_ARM, UC_HOOK_BLOCK, UC_MODE_ARM, UC_PROT_EXEC, UC_PROT_READ, arm_const
+from unicorn.unicorn_py3.unicorn import Uc, uclib
+
+from gbakit.errors import GbakitError
+from gbakit.machine.cpu.state import CARRY, SLOT_SHIFT, SLOTS
+from gbakit.machine.native import loader
+
+TRANSLATION_BYTES = 32 << 20  # Unicorn would reserve 1 GiB
+# Unicorn 2.1.4 on any 64-bit host: where `struct uc_struct` keeps its pointer to the CPU, and how
+# far into the CPU its register file may lie.
+CPU_POINTER, CPU_SIZE = 440, 0x10000
+_PROBE = (0x1BADB002, 0x600DF00D)
+
+
+@cache
+def _load() -> None:
+    names = ("uc_emu_start", "uc_emu_stop", "uc_reg_write", "uc_ctl")
+    symbols = {name: ctypes.cast(getattr(uclib, name), ctypes.c_void_p).value or 0 for name in names}
+    loader.load("video", "core", symbols=symbols)
+
+
+class Engine:
+    """One Unicorn, whose only memory is the slots at `code`."""
+
+    def __init__(self, state: int, code: int) -> None:
+        _load()
+        self._unicorn = Uc(UC_ARCH_ARM, UC_MODE_ARM, arm_const.UC_CPU_ARM_TI925T)
+        self._unicorn.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
+        self._unicorn.mem_map_ptr(0, SLOTS << SLOT_SHIFT, UC_PROT_READ | UC_PROT_EXEC, code)
+        self.handle = int(self._unicorn._uch.value or 0)
+        # Straight to the library: the binding would put Python between it and the hook.
+        hook, data = ctypes.c_void_p(loader.address_of("on_block")), ctypes.c_void_p(state)
+        everywhere = ctypes.c_uint64(1), ctypes.c_uint64(0)
+        added = ctypes.byref(ctypes.c_size_t())
+        uclib.uc_hook_add(self._unicorn._uch, added, UC_HOOK_BLOCK, hook, data, *everywhere)
+        self.register_file = self._find_register_file()
+
+    def _find_register_file(self) -> int:
+        """The hook uses the registers in place, as a call for each would halve its speed."""
+        self._unicorn.reg_write(arm_const.UC_ARM_REG_R0, _PROBE[0])
+        self._unicorn.reg_write(arm_const.UC_ARM_REG_R1, _PROBE[1])
+        self._unicorn.reg_write(arm_const.UC_ARM_REG_APSR_NZCV, 0xB0000000)
+        cpu = ctypes.c_size_t.from_address(self.handle + CPU_POINTER).value
+        for page in range(cpu, cpu + CPU_SIZE, 512):
+            found = ctypes.string_at(page, 520).find(struct.pack("<2I", *_PROBE))
+            if found >= 0:
+                flags = struct.unpack("<4I", ctypes.string_at(page + found + 4 * CARRY, 16))
+                if flags[0] == flags[1] >> 31 == flags[2] >> 31 == 1 and flags[3]:
+                    return page + found
+        raise GbakitError("this build of Unicorn is not the 2.1.4 that gbakit needs; reinstall it")
+
+    def forget_all(self) -> None:
+        """Drop everything that has been translated."""
+        self._unicorn.ctl_flush_tb()

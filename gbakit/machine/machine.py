@@ -1,0 +1,197 @@
+"""The machine as Python sees it: power, runs, memory, registers and snapshots."""
+
+import ctypes
+import mmap
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from gbakit import hardware as hw
+from gbakit.errors import GbakitError, InputError, NotEmulatedError
+from gbakit.machine import bios, save_file, state
+from gbakit.machine.engine import Engine
+from gbakit.machine.native import loader
+from gbakit.machine.state import ROM_AT, TRANSFER_SIZE, State
+from gbakit.machine.watch.state import BESIDE_SCREEN, UNWRITTEN
+
+THUMB = 0x20  # in CPSR
+# The parts of VRAM that follow a bitmap. Stores to them take the long way, to be checked.
+_BESIDE_SCREEN = ((0x9600, 0xA000), (0x12C00, 0x14000))
+_RAMS = {hw.EWRAM: (state.EWRAM_AT, hw.EWRAM_SIZE), hw.IWRAM: (state.IWRAM_AT, hw.IWRAM_SIZE)}
+
+
+def _offset(name: str) -> int:
+    fields: Any = State.dtype().fields
+    return int(fields[name][1])
+
+
+@cache
+def _scalars() -> type[ctypes.Structure]:
+    """The state's leading numbers as attributes, which is quicker than through numpy."""
+    names = (State.dtype().names or ())[: _offset("pipeline") // 8]
+    return type("Scalars", (ctypes.Structure,), {"_fields_": [(n, ctypes.c_int64) for n in names]})
+
+
+class Machine:
+    """One console. `numbers` has the numbers of its `State` as attributes; `arrays` has it all."""
+
+    def __init__(self, rom: bytes, save: bytes = b"", checking: bool = True) -> None:
+        if len(rom) > hw.ROM_SIZE:
+            raise InputError(f"a cartridge holds 32 MiB; this ROM has {len(rom):,} bytes")
+        chip = save_file.chip_for(rom, save)
+        # Pages of an anonymous mapping cost nothing until they are touched.
+        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+        self._memory = mmap.mmap(-1, State.dtype().itemsize, **private)
+        self.numbers: Any = _scalars().from_buffer(self._memory)
+        self.arrays: Any = np.frombuffer(self._memory, State.dtype())[0]
+        self.address = ctypes.addressof(self.numbers)
+        self._engine = Engine(self.address, self.address + _offset("code"))
+        self._run = loader.function("run", 4)
+        rom_at = _offset("bytes") + ROM_AT
+        self._state = slice(_offset("clock"), rom_at)
+        self._memory[rom_at : rom_at + len(rom)] = rom
+        self.numbers.unicorn = self._engine.handle
+        self.numbers.register_file = self._engine.register_file
+        self.numbers.rom_size, self.numbers.checking = len(rom) + -len(rom) % 4, checking
+        self._power_on(chip, save)
+
+    def _call(self, name: str, *arguments: int) -> int:
+        return loader.function(name, 1 + len(arguments))(self.address, *arguments)
+
+    def _power_on(self, chip: tuple[int, int], save: bytes) -> None:
+        image, marks, stored = bios.image(), self.arrays["marks"], self.arrays["save"]
+        self.arrays["bytes"][: len(image)] = np.frombuffer(image, np.uint8)
+        stored["kind"], stored["size"] = chip
+        stored["data"][:] = 0xFF
+        stored["data"][: len(save)] = np.frombuffer(save, np.uint8)
+        if self.numbers.checking:
+            marks[state.EWRAM_AT : state.EWRAM_AT + hw.EWRAM_SIZE] = UNWRITTEN
+            marks[state.IWRAM_AT : state.IWRAM_AT + hw.USER_STACK % hw.IWRAM_SIZE] = UNWRITTEN
+            for start, end in _BESIDE_SCREEN:
+                marks[state.VRAM_AT + start : state.VRAM_AT + end] = BESIDE_SCREEN
+        self._call("power_on")
+
+    def power_cycle(self) -> None:
+        """Boot again, keeping only the save."""
+        stored = self.arrays["save"]
+        chip, save = (int(stored["kind"]), int(stored["size"])), self.save_data()
+        self.restore(bytes(self._state.stop - self._state.start))
+        self._power_on(chip, save)
+
+    def save_data(self) -> bytes:
+        """The save memory as a .sav file; empty while the program has shown no chip."""
+        stored = self.arrays["save"]
+        return bytes(stored["data"][: stored["size"]])
+
+    def run(self, keys: int, frame: int, clock: int) -> int:
+        """Run until that frame or cycle is reached, or there is news; return the news."""
+        news = self._run(self.address, keys, frame, clock)
+        if news & state.CODE_FULL:
+            self._engine.forget_all()
+            self.arrays["slot_table"][:] = 0
+            self.numbers.slots_used = self.numbers.last = 0
+        return news
+
+    def refusal(self) -> GbakitError:
+        """What the news NOT_EMULATED was about."""
+        missing, detail = self.numbers.missing, self.numbers.missing_detail
+        if missing == state.BIOS_FUNCTION:
+            name = f" ({bios.CALLS[detail].name})" if detail in bios.CALLS else ""
+            return NotEmulatedError(f"BIOS call {detail:#04x}{name} is not emulated")
+        if missing == state.MEMORY_CONTROL:
+            return NotEmulatedError(f"turning RAM off ({detail:#x} to 0x04000800) is not emulated")
+        if missing == state.CARTRIDGE_DMA:
+            return NotEmulatedError("DMA on the cartridge's request (DMA3CNT_H bit 11) is not emulated")
+        return GbakitError(f"Unicorn stopped with error {detail}, which is a fault in gbakit")
+
+    def picture(self, unfinished: bool = False) -> np.ndarray:
+        """A copy of the last whole frame's picture, or of the one that the beam is part way down."""
+        self._call("catch_up")
+        whole = self.numbers.picture_start < self.numbers.frame_start
+        pixels: np.ndarray = self.arrays["picture" if whole or unfinished else "shown"]
+        return pixels.reshape(hw.HEIGHT, hw.WIDTH).copy()
+
+    def ram(self, address: int) -> memoryview | None:
+        """A live view from an address to the end of its work RAM."""
+        if address >> 24 not in _RAMS:
+            return None
+        at, size = _RAMS[address >> 24]
+        return self.arrays["bytes"][at + address % size : at + size].data
+
+    def read(self, address: int, count: int) -> bytes:
+        """Memory, with no side effect."""
+        view = self.ram(address)
+        if view is not None and count <= len(view):
+            return bytes(view[:count])
+        parts = []
+        for start in range(address, address + count, TRANSFER_SIZE):
+            wanted = min(TRANSFER_SIZE, address + count - start)
+            found = self._call("peek", start, wanted)
+            if found < wanted:
+                raise InputError(f"there is no memory at {start + found:#010x}")
+            parts.append(bytes(self.arrays["transfer"][:wanted]))
+        return b"".join(parts)
+
+    def write(self, address: int, data: bytes) -> None:
+        """Change memory, all or nothing. A register acts as if the CPU had stored to it."""
+        for for_real in (False, True):
+            for done in range(0, len(data), TRANSFER_SIZE):
+                part = np.frombuffer(data[done : done + TRANSFER_SIZE], np.uint8)
+                self.arrays["transfer"][: len(part)] = part
+                found = self._call("poke", address + done, len(part), for_real)
+                if found < len(part):
+                    where = address + done + found
+                    why = "is in the ROM" if hw.ROM <= where >> 24 < hw.SRAM else "is not RAM"
+                    raise InputError(f"{where:#010x} {why}, so it cannot be written")
+
+    def registers(self) -> list[int]:
+        """r0 to r14, the address of the next instruction, and CPSR."""
+        pc = self.numbers.pc
+        status = self.numbers.flags | self.numbers.control | (pc & 1) * THUMB
+        return [*self.arrays["registers"][:15].tolist(), pc & ~1, status]
+
+    def set_status(self, status: int) -> None:
+        """Change CPSR, which may bring another mode's registers into view."""
+        self._call("set_status", status)
+
+    def set_register(self, number: int, value: int) -> None:
+        """Change one of r0 to r15."""
+        if number < 15:
+            self.arrays["registers"][number] = value & 0xFFFFFFFF
+        else:
+            self.numbers.pc = value & 0xFFFFFFFF | 1 if self.numbers.pc & 1 else value & 0xFFFFFFFC
+            self.numbers.owed = self.numbers.pipeline_left = 0
+
+    def start_listening(self) -> None:
+        """Start the sound log afresh, from the chip as it is."""
+        self._call("start_listening")
+
+    def take_sound_log(self) -> np.ndarray:
+        """The rows logged since the last call, up to the clock, in order of time."""
+        self._call("log_samples")
+        rows: np.ndarray = self.arrays["sound_log"][: self.numbers.sound_rows]
+        self.numbers.sound_rows = 0
+        return rows[np.argsort(rows[:, 0], kind="stable")]
+
+    def take_prints(self) -> list[str]:
+        """The lines printed since the last call."""
+        rows = self.arrays["prints"][: self.numbers.print_count]
+        self.numbers.print_count = 0
+        return [bytes(row).partition(b"\0")[0].decode(errors="replace") for row in rows]
+
+    def take_incidents(self) -> list[Any]:
+        """Copies of the `Incident` records made since the last call."""
+        records = self.arrays["incidents"][: self.numbers.incident_count].copy()
+        self.numbers.incident_count = 0
+        return list(records)
+
+    def snapshot(self) -> bytes:
+        """The console's whole state."""
+        return self._memory[self._state]
+
+    def restore(self, snapshot: bytes) -> None:
+        """Go back to a snapshot of a machine with the same ROM."""
+        self._memory[self._state] = snapshot
+        self.numbers.paused_at = self.numbers.clock
+        self._call("distrust_code")
