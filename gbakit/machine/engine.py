@@ -21,7 +21,9 @@ _PROBE = (0x1BADB002, 0x600DF00D)
 @cache
 def _load() -> None:
     names = ("uc_emu_start", "uc_emu_stop", "uc_reg_write", "uc_ctl")
-    symbols = {name: ctypes.cast(getattr(uclib, name), ctypes.c_void_p).value or 0 for name in names}
+    symbols = {
+        name: ctypes.cast(getattr(uclib, name), ctypes.c_void_p).value or 0 for name in names
+    }
     loader.load("video", "core", symbols=symbols)
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.errors import GbakitError, InputError, NotEmulatedError
 from gbakit.machine import bios, save_file, state
+from gbakit.machine.cpu.state import THUMB
 from gbakit.machine.engine import Engine
 from gbakit.machine.native import loader
 from gbakit.machine.state import ROM_AT, TRANSFER_SIZE, State
 from gbakit.machine.watch.state import BESIDE_SCREEN, UNWRITTEN
 
-THUMB = 0x20  # in CPSR
 # The parts of VRAM that follow a bitmap. Stores to them take the long way, to be checked.
 _BESIDE_SCREEN = ((0x9600, 0xA000), (0x12C00, 0x14000))
 _RAMS = {hw.EWRAM: (state.EWRAM_AT, hw.EWRAM_SIZE), hw.IWRAM: (state.IWRAM_AT, hw.IWRAM_SIZE)}
@@ -102,7 +102,9 @@ class Machine:
         if missing == state.MEMORY_CONTROL:
             return NotEmulatedError(f"turning RAM off ({detail:#x} to 0x04000800) is not emulated")
         if missing == state.CARTRIDGE_DMA:
-            return NotEmulatedError("DMA on the cartridge's request (DMA3CNT_H bit 11) is not emulated")
+            return NotEmulatedError(
+                "DMA on the cartridge's request (DMA3CNT_H bit 11) is not emulated"
+            )
         return GbakitError(f"Unicorn stopped with error {detail}, which is a fault in gbakit")
 
     def picture(self, unfinished: bool = False) -> np.ndarray:

@@ -133,6 +133,7 @@ class State(Record):
     news: int
     missing: int
     missing_detail: int
+    missing_at: int
     stop_frame: int
     stop_clock: int
     careful: int  # the run may stop in mid-frame, so every picture is kept

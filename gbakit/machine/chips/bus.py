@@ -61,6 +61,12 @@ def open_bus(m: State) -> int:
     return max(0, memory.fetch(m, m.pc + (2 if area == hw.IWRAM else 6))) << 16 | ahead
 
 
+@inline
+def _is_hole(m: State, address: int) -> bool:
+    """In the bitmap modes, the bitmap's last 16 KiB has no mirror."""
+    return address & 0xFF01C000 == 0x06018000 and m.io[hw.DISPCNT >> 1] & 7 >= 3
+
+
 @compiled
 def read_slowly(m: State, address: int, size: int) -> int:
     """Any load."""
@@ -73,6 +79,8 @@ def read_slowly(m: State, address: int, size: int) -> int:
         return saves.read(m, address & 0xFFFF) * EACH_BYTE & ones(size)
     if saves.is_eeprom(m, address):
         return saves.read_eeprom(m)
+    if _is_hole(m, address):
+        return 0
     at = memory.locate(m, aligned)
     if at >= hw.BIOS_SIZE or (at >= 0 and m.pc < hw.BIOS_SIZE):
         unwritten = watch.UNWRITTEN * EACH_BYTE & ones(size)
@@ -129,7 +137,7 @@ def _misses_screen(m: State, address: int) -> bool:
     if mode < 3:
         return False
     if offset < 0 or offset >= hw.VRAM_SIZE:
-        return hw.PALETTE_SIZE <= address & 0xFFFFFF and address >> 24 != hw.OAM
+        return address & 0xFFFFFF >= hw.PALETTE_SIZE and address >> 24 != hw.OAM
     if mode == 4:
         return MODE_4_PAGE <= offset < SECOND_PAGE or MODE_4_END <= offset < BITMAP_SPRITES
     return mode == 3 and MODE_3_END <= offset < BITMAP_SPRITES
@@ -156,6 +164,8 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
     if area >= hw.PALETTE:
         if value and _misses_screen(m, address):
             incidents.report(m, watch.OFF_SCREEN, address, size, value)
+        if _is_hole(m, address):
+            return
         if size == 1:
             incidents.report(m, watch.VIDEO_BYTE, address, size, value)
             sprites = BITMAP_SPRITES if m.io[hw.DISPCNT >> 1] & 7 >= 3 else TILE_SPRITES

@@ -7,6 +7,7 @@ where it would interrupt, start DMA or end the frame.
 from gbakit.machine.chips import display, dma, interrupts, timers
 from gbakit.machine.native import compiled, inline
 from gbakit.machine.state import NOT_EMULATED, State
+from gbakit.machine.watch import incidents
 
 
 @compiled
@@ -36,7 +37,7 @@ def announce(m: State, news: int) -> None:
 @compiled
 def give_up(m: State, missing: int, detail: int) -> None:
     """The program needs something that is not emulated."""
-    m.missing, m.missing_detail = missing, detail
+    m.missing, m.missing_detail, m.missing_at = missing, detail, incidents.culprit(m)
     announce(m, NOT_EMULATED)
 
 

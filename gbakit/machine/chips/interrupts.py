@@ -3,7 +3,7 @@
 from gbakit import hardware as hw
 from gbakit.machine import state
 from gbakit.machine.chips import clock, timers
-from gbakit.machine.cpu.status import NO_IRQ
+from gbakit.machine.cpu.state import NO_IRQ
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import NEVER, State
 

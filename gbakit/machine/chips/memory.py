@@ -15,7 +15,9 @@ DEFAULT_MEMORY_CONTROL = 0x0D000020
 BASES = np.array(
     [0, 0, state.EWRAM_AT, state.IWRAM_AT, 0, state.PALETTE_AT, state.VRAM_AT, state.OAM_AT]
 )
-SIZES = np.array([0, 0, hw.EWRAM_SIZE, hw.IWRAM_SIZE, 0, hw.PALETTE_SIZE, hw.VRAM_SIZE, hw.OAM_SIZE])
+SIZES = np.array(
+    [0, 0, hw.EWRAM_SIZE, hw.IWRAM_SIZE, 0, hw.PALETTE_SIZE, hw.VRAM_SIZE, hw.OAM_SIZE]
+)
 
 
 @inline

@@ -13,7 +13,7 @@ ERASE_CHIP, ERASE_SECTOR, ERASE, IDENTIFY, PROGRAM, BANK, RESET = (
     0x10, 0x30, 0x80, 0x90, 0xA0, 0xB0, 0xF0,
 )  # fmt: skip
 PANASONIC, SANYO = 0x1B32, 0x1362  # of 64 and 128 KiB
-PROGRAM_CYCLES, ERASE_CYCLES, EEPROM_CYCLES = 650, 30000, 108368
+ERASE_CYCLES, EEPROM_CYCLES = 30000, 108368
 EEPROM_READ, EEPROM_WRITE = 3, 2
 EEPROM_WINDOW = 0x0DFFFF00  # where it starts beside a ROM of over 16 MiB
 
@@ -56,7 +56,6 @@ def _write_flash(m: State, offset: int, value: int) -> None:
     save.command = save.step = 0
     if command == PROGRAM:
         save.data[save.bank + offset] &= value
-        save.address, save.busy_until = offset, m.clock + PROGRAM_CYCLES
     elif command == BANK:
         save.bank = (value & 1) * (save.size - BANK_SIZE)
     elif step == 0 and offset == FIRST_ADDRESS and value == FIRST_KEY:

@@ -65,7 +65,7 @@ def _transfer_many(m: State, r: Words, op: Operation, loads: bool) -> None:
     if loads:
         r[op.writeback] = base + op.scale
     if op.flags:
-        status.set_control(m, status.SYSTEM)
+        status.set_control(m, cpu.SYSTEM)
     while listed:
         if loads:
             r[lowest_bit(listed)] = bus.read(m, address, 4)

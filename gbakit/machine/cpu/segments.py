@@ -58,7 +58,9 @@ def _fits(m: State, segment: Segment, first: int) -> bool:
             return False
         if op.kind == cpu.MULTIPLY:  # the operation only counts cycles
             return op.condition == ALWAYS and not draft.code_writes >> op.rn & 1
-    clashes = draft.reads & draft.code_writes | draft.writes & (draft.code_reads | draft.code_writes)
+    clashes = draft.reads & draft.code_writes | draft.writes & (
+        draft.code_reads | draft.code_writes
+    )
     return not clashes
 
 

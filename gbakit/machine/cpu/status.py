@@ -7,13 +7,23 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.machine.chips import clock, memory
-from gbakit.machine.cpu.state import CARRY, LR, NEGATIVE, NONZERO, OVERFLOW, ZERO
+from gbakit.machine.cpu.state import (
+    CARRY,
+    LR,
+    MODE,
+    NEGATIVE,
+    NO_IRQ,
+    NONZERO,
+    OVERFLOW,
+    SYSTEM,
+    THUMB,
+    ZERO,
+)
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import State
 
-USER, FIQ, IRQ, SUPERVISOR, ABORT, UNDEFINED, SYSTEM = 0x10, 0x11, 0x12, 0x13, 0x17, 0x1B, 0x1F
-MODE, THUMB, NO_IRQ = 0x1F, 0x20, 0x80
+USER, IRQ, SUPERVISOR, UNDEFINED = 0x10, 0x12, 0x13, 0x1B  # modes
 UNDEFINED_VECTOR, SWI_VECTOR, IRQ_VECTOR = 0x04, 0x08, 0x18
 
 BANKS = np.array([0, 1, 2, 3, 0, 0, 0, 4, 0, 0, 0, 5, 0, 0, 0, 0])  # by a mode's low four bits

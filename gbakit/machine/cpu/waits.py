@@ -34,7 +34,9 @@ def _steady_until(m: State, time: int) -> int:
     if not m.polled:
         return state.NEVER
     half = display.half_line(m, time)
-    return display.half_line_start(m, half + 1 if m.polled & state.POLLED_HBLANK else (half | 1) + 1)
+    return display.half_line_start(
+        m, half + 1 if m.polled & state.POLLED_HBLANK else (half | 1) + 1
+    )
 
 
 @compiled

@@ -1,0 +1,216 @@
+"""`GBA`: the headless console that scripts, tests and the other tools drive."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from gbakit.console import Console, Registers, Returned, Where
+from gbakit.errors import InputError, WaitError
+from gbakit.findings import Finding
+from gbakit.hardware import FRAME_CYCLES
+from gbakit.machine import state
+from gbakit.machine.machine import Machine
+from gbakit.machine.routine_call import calling
+from gbakit.machine.state import NEVER
+from gbakit.program import Program
+from gbakit.screen import Screen
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from gbakit.listener import Listener
+
+# Compiled code comes back to Python this often, which is when Ctrl-C is noticed.
+_STRETCH = 64 * FRAME_CYCLES
+_MOST_LOG_LINES = 100_000
+_ARGUMENTS = {f"r{number}": number for number in range(14)} | {"sp": 13}
+
+
+@dataclass(frozen=True)
+class _Moment:
+    machine: bytes
+    findings: tuple[Finding, ...]
+    log: tuple[str, ...]
+    earlier_sounds: int
+    synth: Any
+
+
+class GBA(Console):
+    """A Game Boy Advance with a program in it, just switched on.
+
+    `program` is a `.s`, `.elf` or `.gba` file. `save` is the bytes of a `.sav` file. No file is
+    ever written. With `checks`, mistakes are gathered in `findings`; they change no result.
+    """
+
+    emulator = "gbakit"
+
+    def __init__(
+        self,
+        program: Program | str | PathLike[str],
+        *,
+        checks: bool = True,
+        save: bytes | None = None,
+    ) -> None:
+        super().__init__(program)
+        self.machine = Machine(self.program.rom, bytes(save or b""), checks)
+        self._numbers = self.machine.numbers
+        self._findings: list[Finding] = []
+        self._log: list[str] = []
+        self._earlier_sounds = 0
+        self._listener: Listener | None = None
+
+    def advance(self, frame: int, clock: int) -> int:
+        """Run to a frame or a time on the machine's clock; return RETURNED or PAUSED, if sooner."""
+        numbers = self._numbers
+        while True:
+            news = self.machine.run(self._keys, frame, min(clock, numbers.clock + _STRETCH))
+            if news and self._attend(news):
+                return news & (state.RETURNED | state.PAUSED)
+            if numbers.frame >= frame or numbers.clock >= clock:
+                return 0
+
+    def _attend(self, news: int) -> int:
+        if news & state.INCIDENT:
+            self.machine.take_incidents()
+        if news & state.PRINTED:
+            self._log += self.machine.take_prints()
+            if len(self._log) > 2 * _MOST_LOG_LINES:
+                del self._log[:-_MOST_LOG_LINES]
+        if news & state.SOUND_LOGGED and self._listener:
+            self._listener.catch_up(self.machine)
+        if news & state.NOT_EMULATED:
+            error = self.machine.refusal()
+            place = self.program.place(self._numbers.missing_at & ~1)
+            raise type(error)(f"{place}: {error} (frame {self.frame})")
+        return news & (state.RETURNED | state.PAUSED)
+
+    def _run(self, frames: int) -> None:
+        self.advance(min(self._numbers.frame + frames, NEVER), NEVER)
+
+    def run_cycles(self, cycles: int) -> None:
+        """Run for at least this many cycles, and at most a few instructions more."""
+        if operator.index(cycles) < 0:
+            raise InputError(f"cycles must be 0 or more, not {cycles}")
+        self._numbers.careful = 1
+        try:
+            self.advance(NEVER, self._numbers.clock + cycles)
+        finally:
+            self._numbers.careful = 0
+
+    def call(self, routine: Where, *, within: int = 600, **registers: int) -> Returned:
+        """Run one routine with the given registers, for at most `within` frames.
+
+        What it does to memory stays, and time passes. The program's own registers are put back.
+        """
+        address, start = self.address(routine), self._numbers.clock
+        address |= self.program.kind_at(address & ~1) == "thumb"
+        for name in registers.keys() - _ARGUMENTS.keys():
+            raise InputError(f"a call takes r0 to r12 and sp, not {name!r}")
+        values = {_ARGUMENTS[name]: _word(name, value) for name, value in registers.items()}
+        with calling(self.machine, address, values):
+            if self.advance(NEVER, start + within * FRAME_CYCLES) != state.RETURNED:
+                place = self.program.place(self._numbers.pc & ~1)
+                name = routine if isinstance(routine, str) else f"{routine:#010x}"
+                raise WaitError(f"{name} had not returned after {within} frames; it is at {place}")
+            return Returned(*self.machine.registers(), self._numbers.clock - start)  # type: ignore[call-arg]
+
+    def power_cycle(self) -> None:
+        self._earlier_sounds = self.sounds
+        if self._listener:
+            self._listener.catch_up(self.machine)
+        self.machine.power_cycle()
+        self._listen_afresh()
+
+    @property
+    def frame(self) -> int:
+        return int(self._numbers.frame)
+
+    @property
+    def cycles(self) -> int:
+        """Cycles since power-on, at 16,777,216 a second."""
+        return int(self._numbers.clock - state.POWER_ON)
+
+    @property
+    def busy_cycles(self) -> int:
+        """Of the last frame's 280,896 cycles, those not spent asleep or in a waiting loop."""
+        length = FRAME_CYCLES - state.POWER_ON * (self.frame == 1)
+        return max(0, int(length - self._numbers.last_waited)) if self.frame else 0
+
+    @property
+    def screen(self) -> Screen:
+        return Screen(self.machine.picture())
+
+    @property
+    def registers(self) -> Registers:
+        return Registers(*self.machine.registers())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self._findings)
+
+    @property
+    def save_data(self) -> bytes:
+        return self.machine.save_data()
+
+    @property
+    def log(self) -> Sequence[str]:
+        return self._log
+
+    @property
+    def sounds(self) -> int:
+        return self._earlier_sounds + int(self.machine.arrays["sound"]["started"])
+
+    def listen(self) -> None:
+        from gbakit.listener import Listener
+
+        self._listener = self._listener or Listener(self.machine)
+
+    def _listen_afresh(self) -> None:
+        """After time has jumped: keep the samples not yet taken, and go on from here."""
+        if self._listener:
+            pieces, self._listener = self._listener.pieces, type(self._listener)(self.machine)
+            self._listener.pieces = pieces
+
+    def audio(self) -> np.ndarray:
+        if self._listener is None:
+            raise InputError("call listen() before the frames whose sound you want")
+        return self._listener.take(self.machine)
+
+    def _read(self, address: int, count: int) -> bytes:
+        return self.machine.read(address, count)
+
+    def _write(self, address: int, data: bytes) -> None:
+        self.machine.write(address, data)
+
+    def _ram(self, address: int) -> memoryview | None:
+        return self.machine.ram(address)
+
+    def _snapshot(self) -> _Moment:
+        synth = None
+        if self._listener:
+            self._listener.catch_up(self.machine)
+            synth = deepcopy(self._listener.synth)
+        findings, log = tuple(self._findings), tuple(self._log)
+        return _Moment(self.machine.snapshot(), findings, log, self._earlier_sounds, synth)
+
+    def _restore(self, state: _Moment) -> None:
+        if self._listener:
+            self._listener.catch_up(self.machine)
+        self.machine.restore(state.machine)
+        self._findings, self._log = list(state.findings), list(state.log)
+        self._earlier_sounds = state.earlier_sounds
+        if self._listener and state.synth:
+            self._listener.synth = deepcopy(state.synth)
+        else:
+            self._listen_afresh()
+
+
+def _word(name: str, value: int) -> int:
+    if not hasattr(value, "__index__") or not -(1 << 31) <= value < 1 << 32:
+        raise InputError(f"{name} takes a 32-bit number, not {value!r}")
+    return int(value)

@@ -1,0 +1,25 @@
+"""Gathers a machine's sound for whoever is listening."""
+
+import numpy as np
+
+from gbakit.machine.machine import Machine
+from gbakit.machine.sound.synth import Synth
+
+
+class Listener:
+    """The sound from the moment it was made. Notes that were already sounding are not heard."""
+
+    def __init__(self, machine: Machine) -> None:
+        machine.start_listening()
+        self.synth = Synth(machine.numbers.clock)
+        self.pieces: list[np.ndarray] = []
+
+    def catch_up(self, machine: Machine) -> None:
+        """Turn what the sound chip has logged into samples."""
+        self.pieces.append(self.synth.render(machine.take_sound_log(), machine.numbers.clock))
+
+    def take(self, machine: Machine) -> np.ndarray:
+        """The samples since the last call."""
+        self.catch_up(machine)
+        pieces, self.pieces = self.pieces, []
+        return np.concatenate(pieces)
