@@ -108,7 +108,7 @@ class Machine:
         return GbakitError(f"Unicorn stopped with error {detail}, which is a fault in gbakit")
 
     def picture(self, unfinished: bool = False) -> np.ndarray:
-        """A copy of the last whole frame's picture, or of the one that the beam is part way down."""
+        """A copy of the last whole frame's picture, or of the one that the beam is drawing."""
         self._call("catch_up")
         whole = self.numbers.picture_start < self.numbers.frame_start
         pixels: np.ndarray = self.arrays["picture" if whole or unfinished else "shown"]

@@ -1,4 +1,4 @@
-"""Loads and stores, for the CPU and for DMA: a short way for plain memory, a long one for the rest."""
+"""Loads and stores by the CPU and DMA: a short way for plain memory, a long one for the rest."""
 
 from gbakit import hardware as hw
 from gbakit.machine import state

@@ -1,4 +1,4 @@
-"""The one clock: when each chip next needs attention, and what happens while the CPU is not running.
+"""The one clock: when each chip next needs attention, and what happens while the CPU waits.
 
 A chip is not stepped. It works out its state from the clock when asked, and has an event only
 where it would interrupt, start DMA or end the frame.

@@ -99,7 +99,7 @@ def is_eeprom(m: State, address: int) -> bool:
 
 @compiled
 def announce_dma(m: State, destination: int, count: int) -> None:
-    """A transfer begins. One to the EEPROM is a whole request, whose length shows the chip's size."""
+    """A transfer begins. One to the EEPROM is a whole request, and its length shows the size."""
     save = m.save
     if _in_window(m, destination) and (save.kind == UNKNOWN_SAVE or save.kind == EEPROM):
         save.kind, save.step = EEPROM, 0

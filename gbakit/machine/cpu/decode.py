@@ -162,7 +162,7 @@ def _data_processing(m: State, segment: Segment, word: int) -> None:
         reads |= 1 << (word >> 8 & 15)
         draft.cycles += 1
     moves = opcode == MOV and word & 0x02000FF0 == 0
-    adds = immediate and (opcode == ADD or opcode == SUB)
+    adds = immediate and opcode in (ADD, SUB)
     if rd == PC and (moves or adds):
         jump(m, segment, rm if moves else rn, 0 if moves else offset, sets * cpu.RESTORES)
     elif rd != PC and not sets and ((moves and rm == PC) or (adds and rn == PC)):

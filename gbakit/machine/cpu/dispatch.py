@@ -138,7 +138,7 @@ def on_block(engine: int, address: int, size: int, m: State) -> None:
 
 @entry
 def run(m: State, keys: int, frame: int, cycle: int) -> int:
-    """Run with some keys down, until a frame or a cycle is reached or there is news; return that."""
+    """Run with some keys down, up to a frame or a cycle or until there is news; return that."""
     m.stop_frame, m.stop_clock, m.news = frame, cycle, 0
     m.changed, m.wait.slot, m.leave = 1, 0, 0
     status.load(m)

@@ -10,7 +10,7 @@ SPARE_WORD = 21  # of the register file, to pass a value by its address
 
 
 @external
-def uc_emu_start(engine: int, begin: int, until: int, timeout: int, count: int) -> int:
+def uc_emu_start(engine: int, begin: int, until: int, timeout: int, count: int) -> int:  # type: ignore[empty-body]
     """Run until a hook stops it."""
 
 
