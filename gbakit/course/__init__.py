@@ -1,0 +1,1 @@
+"""The course: its chapters and exercises, the learner's workspace, and the upkeep of the text."""

@@ -1,0 +1,110 @@
+"""Edits to a program's files, written as a diff without line numbers."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from gbakit.errors import InputError
+
+Files = Mapping[str, bytes]
+_GAP = "..."
+
+
+def squeezed(line: str) -> str:
+    """A line with each run of blanks as one space, to compare lines however they are spaced."""
+    return " ".join(line.split())
+
+
+def apply_edits(files: Files, edits: str, main: str) -> dict[str, bytes]:
+    """`files` with `edits` made. An edit that names no file goes to the last named, or `main`."""
+    edited = dict(files)
+    for name, hunk in _hunks(edits, main):
+        lines = edited.get(name, b"").decode().splitlines()
+        edited[name] = "".join(f"{line}\n" for line in _apply(lines, hunk, name)).encode()
+    return edited
+
+
+def with_constants(files: Files, constants: Mapping[str, int]) -> dict[str, bytes]:
+    """`files` with other values for these constants, each on the line where it was."""
+    edited = dict(files)
+    for constant, value in constants.items():
+        word = re.escape(constant)
+        definition = re.compile(
+            rf"^((?:\xef\xbb\xbf)?[ \t]*(?:(?i:\.equ|\.equiv|\.set)[ \t]+{word}[ \t]*,"
+            rf"|{word}[ \t]*=))[^@\r\n]*".encode(),
+            re.MULTILINE,
+        )
+        homes = [name for name in files if is_source(name) and definition.search(files[name])]
+        if not homes:
+            raise KeyError(constant)
+        for name in homes:
+            edited[name] = definition.sub(rb"\1 %d " % value, edited[name])
+    return edited
+
+
+def is_source(name: str) -> bool:
+    """Whether a file of this name holds assembly."""
+    return name.lower().endswith((".s", ".inc"))
+
+
+def _hunks(edits: str, name: str) -> Iterator[tuple[str, list[str]]]:
+    hunk: list[str] = []
+    for line in [*edits.splitlines(), "@@"]:
+        if line.startswith("@@"):
+            if hunk:
+                yield name, hunk
+            name, hunk = line[2:].strip() or name, []
+        elif line[:1] not in " +-":
+            raise InputError(f"a line of an edit starts with a space, + or -, unlike {line!r}")
+        elif line.startswith("+") or line[1:].strip():
+            hunk.append(line)
+
+
+def _apply(lines: list[str], hunk: list[str], name: str) -> list[str]:
+    wanted = [line[1:].strip() for line in hunk if line[0] != "+"]
+    if not wanted:
+        return lines + [line[1:] for line in hunk]
+    if _GAP in (wanted[0], wanted[-1]):
+        raise InputError(f"an edit to {name} starts or ends with {_GAP}; give the line to stop at")
+    results = [
+        result
+        for start, line in enumerate(lines)
+        if _same(wanted[0], line) and (result := _apply_at(lines, start, hunk)) is not None
+    ]
+    if len(results) != 1:
+        raise InputError(
+            f"an edit must match one place in {name}, but this matches {len(results)}:\n"
+            + "\n".join(hunk)
+        )
+    return results[0]
+
+
+def _apply_at(lines: list[str], at: int, hunk: list[str]) -> list[str] | None:
+    result = lines[:at]
+    gap = ""
+    for step in hunk:
+        sign, text = step[0], step[1:]
+        if sign == "+":
+            result.append(text)
+        elif text.strip() == _GAP:
+            gap = sign
+        else:
+            while at < len(lines) and not _same(text, lines[at]):
+                if not gap and _code(lines[at]):
+                    return None
+                if gap != "-":
+                    result.append(lines[at])
+                at += 1
+            if at == len(lines):
+                return None
+            if sign == " ":
+                result.append(lines[at])
+            at, gap = at + 1, ""
+    return result + lines[at:]
+
+
+def _code(line: str) -> str:
+    return squeezed(line.partition("@")[0])
+
+
+def _same(wanted: str, line: str) -> bool:
+    return squeezed(wanted) in (squeezed(line), _code(line))

@@ -1,0 +1,55 @@
+"""Cutting the piece that a listing names out of a source file or a playthrough."""
+
+import re
+from collections.abc import Sequence
+
+from gbakit.course.edits import squeezed
+from gbakit.errors import InputError
+
+_LABEL = re.compile(r"([A-Za-z_]\w*):")
+_PREAMBLE = re.compile(
+    r"@|\s*$|\s*\.(text|data|bss|section|b?align|p2align|arm|thumb|globa?l|include|equ|type)"
+)
+
+
+def labelled(lines: Sequence[str], label: str) -> list[str]:
+    """A label's lines, from the comment above it to whatever introduces the next label."""
+    starts = {found[1]: at for at, line in enumerate(lines) if (found := _LABEL.match(line))}
+    if label not in starts:
+        raise InputError(f"there is no label {label}")
+    first = starts[label]
+    end = min((at for at in starts.values() if at > first), default=len(lines))
+    while _PREAMBLE.match(lines[end - 1]):
+        end -= 1
+    top = first
+    while top and lines[top - 1].strip() and _PREAMBLE.match(lines[top - 1]):
+        top -= 1
+    while top < first and not lines[top].startswith("@"):
+        top += 1
+    return list(lines[top:end])
+
+
+def scenario(lines: Sequence[str], name: str) -> list[str]:
+    """One scenario of a playthrough."""
+    first = _first(lines, f'scenario "{name}"', 0)
+    end = next(
+        (at for at in range(first + 1, len(lines)) if lines[at].lstrip().startswith("scenario ")),
+        len(lines),
+    )
+    while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
+        end -= 1
+    return list(lines[first:end])
+
+
+def between(lines: Sequence[str], start: str | None, stop: str | None) -> list[str]:
+    """From the first line that contains `start` to the next that contains `stop`."""
+    first = 0 if start is None else _first(lines, start, 0)
+    last = len(lines) if stop is None else _first(lines, stop, first)
+    return list(lines[first : last + 1])
+
+
+def _first(lines: Sequence[str], text: str, start: int) -> int:
+    for at in range(start, len(lines)):
+        if squeezed(text) in squeezed(lines[at]):
+            return at
+    raise InputError(f"no line contains {text!r}")

@@ -1,0 +1,88 @@
+"""The marks in a chapter's Markdown, and the piece of text that each one governs."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gbakit.errors import InputError
+
+END = "<!-- end -->"
+_MARK = re.compile(r"<!-- *(listing|output|picture|exercises|links|sketch)\b:?(.*?)-->\s*$")
+_KEYWORDS = {
+    "listing": {"from", "to", "in"},
+    "output": {"in", "lines", "typing"},
+    "picture": {"from", "to", "every", "scale", "crop", "in"},
+}
+
+
+@dataclass
+class Mark:
+    """One mark. It governs the lines `start:stop` of its page, which may be none yet."""
+
+    page: Path
+    kind: str
+    start: int
+    stop: int
+    words: list[str] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def place(self) -> str:
+        return f"{self.page.parent.name}/{self.page.name}:{self.start}"
+
+    def number(self, keyword: str, default: int) -> int:
+        """The value of a numeric option."""
+        text = self.options.get(keyword, str(default))
+        if not text.isdecimal():
+            raise InputError(f"`{keyword}` takes a number, not {text!r}")
+        return int(text)
+
+
+def find_marks(page: Path, lines: list[str]) -> Iterator[Mark]:
+    """The marks of a page in order, and a mark of kind "unmarked" for each bare `asm` block."""
+    at = 0
+    while at < len(lines):
+        if found := _MARK.match(lines[at]):
+            mark = Mark(page, found[1], at + 1, _governed_end(found[1], lines, at + 1))
+            _read_words(mark, found[2])
+            yield mark
+            at = mark.stop
+        elif lines[at].startswith("```"):
+            if lines[at].strip() == "```asm":
+                yield Mark(page, "unmarked", at + 1, at + 1)
+            at = _fence_end(lines, at)
+        else:
+            at += 1
+
+
+def _read_words(mark: Mark, text: str) -> None:
+    try:
+        words = iter(shlex.split(text))
+    except ValueError as error:
+        raise InputError(f"{mark.place}: {error}") from None
+    for word in words:
+        if word in _KEYWORDS.get(mark.kind, ()):
+            mark.options[word] = next(words, "")
+        else:
+            mark.words.append(word)
+
+
+def _governed_end(kind: str, lines: list[str], start: int) -> int:
+    following = lines[start] if start < len(lines) else ""
+    if kind == "picture":
+        return start + following.startswith("![")
+    if kind in ("exercises", "links"):
+        for at in range(start, len(lines)):
+            if lines[at].strip() == END:
+                return at + 1
+            if _MARK.match(lines[at]):
+                break
+        return start
+    return _fence_end(lines, start) if following.startswith("```") else start
+
+
+def _fence_end(lines: list[str], start: int) -> int:
+    closings = (at for at in range(start + 1, len(lines)) if lines[at].strip() == "```")
+    return next(closings, len(lines) - 1) + 1
