@@ -7,6 +7,7 @@ from gbakit.course.edits import squeezed
 from gbakit.errors import InputError
 
 _LABEL = re.compile(r"([A-Za-z_]\w*):")
+_BLOCK = re.compile(r"""\s*(scenario|steps)\s+(["'])(.*?)\2""")
 _PREAMBLE = re.compile(
     r"@|\s*$|\s*\.(text|data|bss|section|b?align|p2align|arm|thumb|globa?l|include|equ|type)"
 )
@@ -29,16 +30,28 @@ def labelled(lines: Sequence[str], label: str) -> list[str]:
     return list(lines[top:end])
 
 
-def scenario(lines: Sequence[str], name: str) -> list[str]:
-    """One scenario of a playthrough."""
-    first = _first(lines, f'scenario "{name}"', 0)
-    end = next(
-        (at for at in range(first + 1, len(lines)) if lines[at].lstrip().startswith("scenario ")),
-        len(lines),
-    )
-    while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
-        end -= 1
-    return list(lines[first:end])
+def blocks(lines: Sequence[str]) -> dict[tuple[str, str], list[str]]:
+    """The lines of each block of a playthrough, by its kind ("scenario" or "steps") and name."""
+    found: dict[tuple[str, str], list[str]] = {}
+    block: list[str] = []
+    for line in lines:
+        if heading := _BLOCK.match(line):
+            block = found[heading[1], heading[3]] = []
+        block.append(line)
+    for block in found.values():
+        while block[-1].strip()[:1] in ("", "#", "@"):
+            block.pop()
+    return found
+
+
+def named(lines: Sequence[str], name: str, *, is_script: bool) -> list[str]:
+    """The piece with this name: a block of a playthrough, or else what follows a label."""
+    if not is_script:
+        return labelled(lines, name)
+    for (_, title), block in blocks(lines).items():
+        if title == name:
+            return block
+    raise InputError(f'there is no scenario "{name}"')
 
 
 def between(lines: Sequence[str], start: str | None, stop: str | None) -> list[str]:

@@ -13,7 +13,7 @@ _MARK = re.compile(r"<!-- *(listing|output|picture|exercises|links|sketch)\b:?(.
 _KEYWORDS = {
     "listing": {"from", "to", "in"},
     "output": {"in", "lines", "typing"},
-    "picture": {"from", "to", "every", "scale", "crop", "in"},
+    "picture": {"from", "to", "every", "speed", "scale", "crop", "in"},
 }
 
 

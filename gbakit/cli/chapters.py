@@ -1,0 +1,26 @@
+"""gbakit chapters: for those who write the course."""
+
+import click
+
+from gbakit.cli.test import emulator_option
+
+
+@click.command("chapters", hidden=True)
+@click.argument("names", nargs=-1)
+@click.option("--check", is_flag=True, help="Change nothing, and fail if anything is stale.")
+@emulator_option
+def command(names: tuple[str, ...], check: bool, emulator: str) -> None:
+    """Refresh the listings, outputs and pictures of the chapters NAMES (default: all)."""
+    from gbakit.course.book import review_chapter, review_other_pages
+    from gbakit.course.catalog import Chapter, chapters
+
+    chosen = [Chapter.named(name) for name in names] or chapters()
+    reviews = [review_chapter(chapter, write=not check, emulator=emulator) for chapter in chosen]
+    if not names:
+        reviews.append(review_other_pages())
+    for review in reviews:
+        for line in review.stale:
+            click.echo(f"{line} {'is stale' if check else 'refreshed'}")
+        for line in review.faults:
+            click.secho(line, fg="red", err=True)
+    raise SystemExit(int(any(review.faults or (check and review.stale) for review in reviews)))

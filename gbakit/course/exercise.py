@@ -1,0 +1,123 @@
+"""An exercise: its words, its check, and the edits that make each version of its program."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gbakit.course.edits import Files, apply_edits
+from gbakit.course.listings import blocks
+from gbakit.errors import InputError
+from gbakit.files import read_text, write_atomically
+from gbakit.handout import flat_files
+
+LANGUAGES = ("en", "pt")
+CHECK_FILE = "check.play"
+VERSIONS = ("starter", "solution", "other")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """An exercise in one language. `says` translates the check's names and messages."""
+
+    title: str
+    task: str
+    hints: list[str]
+    says: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    """Edits to the starter that must fail the scenario `fails`, with `says` in the message."""
+
+    edits: str
+    fails: str
+    says: str = ""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The file `path`, about the program `source`. docs/writing-chapters.md gives its keys."""
+
+    path: Path
+    source: Path
+    wordings: dict[str, Wording]
+    fails: str
+    other: str
+    check: str = ""
+    keep: list[str] = field(default_factory=list)
+    starter: str = ""
+    solution: str | None = None
+    after: str | None = None
+    also_with: list[dict[str, int]] = field(default_factory=list)
+    wrong: list[WrongAnswer] = field(default_factory=list)
+
+    @property
+    def slug(self) -> str:
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        """Such as "square/2-run"."""
+        return f"{self.source.stem}/{self.slug}"
+
+    def files(self, version: str = "starter") -> dict[str, bytes]:
+        """The flat folder of one of `VERSIONS`. Its only playthrough is the check."""
+        if version not in VERSIONS:
+            raise InputError(f"an exercise has a {', a '.join(VERSIONS)}, and no {version!r}")
+        if version == "solution" and self.solution is None:
+            return self._base()
+        edits = {"solution": self.solution, "other": self.other}.get(version)
+        return self.answered(edits or "")
+
+    def answered(self, edits: str) -> dict[str, bytes]:
+        """The starter's folder, with `edits` made."""
+        try:
+            starter = apply_edits(self._base(), self.starter, self.source.name)
+            return apply_edits(starter, edits, self.source.name)
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+
+    def script(self) -> str:
+        """The check as a playthrough: its own scenarios, those kept, and the steps they do."""
+        lines = read_text(self.source.with_suffix(".play")).splitlines()
+        theirs, own = blocks(lines), blocks(self.check.splitlines())
+        parts = [self.check.strip()] if own else []
+        for name in self.keep:
+            if ("scenario", name) not in theirs:
+                raise InputError(f'{self.path}: the chapter has no scenario "{name}" to keep')
+            parts.append("\n".join(theirs["scenario", name]))
+        for (kind, name), block in reversed(theirs.items()):
+            done = re.search(rf"\bdo\s+[\"']{re.escape(name)}[\"']", "\n".join(parts))
+            if kind == "steps" and done and (kind, name) not in own:
+                parts.insert(0, "\n".join(block))
+        allowed = [line for line in lines if line.startswith("allow ")]
+        return "\n\n".join([f'program "{self.source.name}"', *allowed, *parts]) + "\n"
+
+    def _base(self) -> dict[str, bytes]:
+        if self.after is None:
+            files = flat_files(self.source.stem)
+        else:
+            earlier = load_exercise(self.path.with_name(f"{self.after}.toml"), self.source)
+            files = earlier.files("solution")
+        program = {name: data for name, data in files.items() if not name.endswith(".play")}
+        return program | {CHECK_FILE: self.script().encode()}
+
+
+def load_exercise(path: Path, source: Path) -> Exercise:
+    """The exercise in the file `path`, about the program whose main file is `source`."""
+    try:
+        table = tomllib.loads(read_text(path))
+        wordings = {language: Wording(**table.pop(language)) for language in LANGUAGES}
+        wrong = [WrongAnswer(**answer) for answer in table.pop("wrong", ())]
+        return Exercise(path, source, wordings, wrong=wrong, **table)
+    except KeyError as error:
+        raise InputError(f"{path}: the table [{error.args[0]}] is missing") from None
+    except (tomllib.TOMLDecodeError, TypeError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def write_files(files: Files, folder: Path) -> None:
+    """Write each file into `folder`, replacing any of the same name."""
+    for name, data in files.items():
+        write_atomically(folder / name, data)

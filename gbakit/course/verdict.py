@@ -1,0 +1,90 @@
+"""Checking the work in a folder against an exercise."""
+
+import tempfile
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from gbakit.course.edits import with_constants
+from gbakit.course.exercise import CHECK_FILE, Exercise, write_files
+from gbakit.errors import GbakitError
+from gbakit.findings import Finding
+from gbakit.playthrough import parser
+from gbakit.playthrough.result import Result
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import Suite
+from gbakit.program import Program
+
+_parse = lru_cache(maxsize=8)(parser.parse)
+
+
+@dataclass
+class Verdict:
+    """How far the work got. The check stops at its first failure.
+
+    `constants` were changed for the round that failed; `undefined` is one that could not be.
+    """
+
+    passed: list[str] = field(default_factory=list)
+    failed: Result | None = None
+    build_error: str = ""
+    undefined: str = ""
+    constants: dict[str, int] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def failed_at(self) -> str | None:
+        """The name of the scenario that failed, or "build"; None if the work passes."""
+        if self.failed is not None:
+            return self.failed.scenario.name
+        return "build" if self.build_error or self.undefined else None
+
+    @property
+    def ok(self) -> bool:
+        return self.failed_at is None
+
+
+def judge(exercise: Exercise, folder: Path, emulator: str = "gbakit") -> Verdict:
+    """Build the program in `folder` and play the course's own copy of the check. Writes nothing."""
+    scenarios = _parse(exercise.script(), folder / CHECK_FILE).scenarios
+    main, suite, verdict = exercise.source.name, Suite(emulator), Verdict()
+    program = _play(folder / main, scenarios, suite, verdict)
+    for constants in exercise.also_with:
+        if program is None or not verdict.ok:
+            break
+        verdict.constants = constants
+        try:
+            files = with_constants(_own_files(program, folder), constants)
+        except KeyError as error:
+            verdict.undefined = error.args[0]
+            break
+        with tempfile.TemporaryDirectory(prefix="gbakit-") as copy:
+            write_files(files, Path(copy))
+            _play(Path(copy, main), scenarios, suite, verdict)
+    return verdict
+
+
+def _own_files(program: Program, folder: Path) -> dict[str, bytes]:
+    home = folder.resolve()
+    paths = (path.parent.resolve() / path.name for path in program.inputs)
+    return {str(p.relative_to(home)): p.read_bytes() for p in paths if p.is_relative_to(home)}
+
+
+def _play(
+    source: Path, scenarios: tuple[Scenario, ...], suite: Suite, verdict: Verdict
+) -> Program | None:
+    try:
+        program = Program.load(source)
+    except GbakitError as error:
+        verdict.build_error = str(error)
+        return None
+    for scenario in scenarios:
+        result = suite.play(scenario, program)
+        seen = {(finding.name, str(finding.place)) for finding in verdict.findings}
+        verdict.findings += [f for f in result.findings if (f.name, str(f.place)) not in seen]
+        if not result.ok:
+            verdict.failed = result
+            break
+        if not verdict.constants:
+            verdict.passed.append(scenario.name)
+    return program
