@@ -23,6 +23,7 @@ COMMANDS = (
     "roms",
     "asset",
     "conformance",
+    "chapters",
     "doctor",
 )
 

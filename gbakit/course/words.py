@@ -35,7 +35,6 @@ class Words:
     does_not_build: str = "the program does not build"
     with_constants: str = "with {constants}"
     undefined: str = "the check changes the constant {name}, but no .equ in this folder defines it"
-    expected: str = "expected"
     actual: str = "actual"
     frame: str = "frame"
     screen: str = "screen"
@@ -81,7 +80,6 @@ _PORTUGUESE = Words(
     does_not_build="o programa não monta",
     with_constants="com {constants}",
     undefined="a verificação altera a constante {name}, mas nenhum .equ desta pasta a define",
-    expected="esperado",
     actual="obtido",
     frame="quadro",
     screen="tela",

@@ -1,0 +1,75 @@
+"""gbakit learn: the course's exercises, checked on every save."""
+
+from pathlib import Path
+
+import click
+
+from gbakit.cli.test import emulator_option
+
+_ACTIONS = ("list", "open", "check", "hint", "diff", "reset")
+
+
+@click.command("learn")
+@click.argument("words", nargs=-1, metavar="[ACTION] [EXERCISE]")
+@click.option(
+    "--dir",
+    "root",
+    type=click.Path(path_type=Path),
+    help="The workspace. Default: the one you are in, or else ./gbakit-course.",
+)
+@click.option(
+    "--lang",
+    "language",
+    type=click.Choice(["en", "pt"], case_sensitive=False),
+    help="English or Brazilian Portuguese. It is remembered.",
+)
+@click.option("--all", "every", is_flag=True, help="With check: every exercise that was begun.")
+@click.option("--yes", is_flag=True, help="With reset: do not ask.")
+@emulator_option
+def command(
+    words: tuple[str, ...],
+    root: Path | None,
+    language: str | None,
+    every: bool,
+    yes: bool,
+    emulator: str,
+) -> None:
+    """Do the course's exercises: show the next one, and check it each time you save.
+
+    EXERCISE is a chapter (square, 7) or one exercise (square/2-run, 7/2). An ACTION does one thing
+    and ends:
+
+    \b
+      list    Show every exercise, and which are done.
+      open    Make the exercise's folder and show its task.
+      check   Check it once. The exit code is 1 if it is not solved.
+      hint    Show one more hint.
+      diff    Show how your work differs from the solution.
+      reset   Start it again. It asks first, and keeps a copy of your work.
+    """
+    from gbakit.cli.tutor import Tutor
+    from gbakit.course.workspace import Workspace
+
+    action = words[0].lower() if words and words[0].lower() in _ACTIONS else ""
+    names = words[bool(action) :]
+    if len(names) > 1:
+        raise click.UsageError(f"give at most one action ({', '.join(_ACTIONS)}) and one exercise")
+    if every and (action != "check" or names):
+        raise click.UsageError("--all goes with `check`, and with no exercise")
+    workspace = Workspace.around(Path.cwd()) if root is None else Workspace(root)
+    tutor = Tutor(workspace, language, emulator, *names)
+    match action:
+        case "list":
+            tutor.show_list()
+        case "open":
+            tutor.show_task()
+        case "check":
+            raise SystemExit(0 if (tutor.check_all() if every else tutor.check()) else 1)
+        case "hint":
+            tutor.show_hints()
+        case "diff":
+            tutor.show_difference()
+        case "reset":
+            tutor.reset(yes or tutor.confirms_reset(click.get_text_stream("stdin").readline))
+        case _:
+            tutor.watch()

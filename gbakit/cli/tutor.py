@@ -1,0 +1,281 @@
+"""The dialogue of `gbakit learn`."""
+
+from __future__ import annotations
+
+import locale
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING
+
+import click
+
+from gbakit.course import catalog
+from gbakit.course.exercise import CHECK_FILE, Exercise, Wording
+from gbakit.course.words import words_in
+from gbakit.course.workspace import Workspace
+from gbakit.errors import GbakitError, InputError
+
+if TYPE_CHECKING:
+    from gbakit.course.events import Events
+    from gbakit.course.verdict import Verdict
+    from gbakit.playthrough.result import Result
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class Tutor:
+    """Talks about one exercise at a time: the one named, or the one that the learner is on."""
+
+    def __init__(
+        self, workspace: Workspace, language: str | None, emulator: str, name: str = ""
+    ) -> None:
+        self._workspace = workspace
+        self._emulator = emulator
+        self._course = catalog.exercises()
+        self._chosen = catalog.find_exercises(name) if name else []
+        progress = workspace.progress
+        self._language = language or progress.language or _system_language()
+        self._words = words_in(self._language)
+        here = [e for e in self._course if Path.cwd().is_relative_to(workspace.folder(e))]
+        current = [e for e in self._course if e.name == progress.current]
+        to_do = [e for e in self._chosen or self._course if e.name not in progress.done]
+        order = [to_do, self._chosen] if name else [here, current, to_do, self._course]
+        self._exercise = next(choices[0] for choices in order if choices)
+        self._resuming = not name and not here
+        if language and progress.language:
+            self._remember()
+
+    def watch(self) -> None:
+        """Show the task, and check it on every save until the learner leaves."""
+        from gbakit.course.events import events_of
+
+        click.echo(self._words.welcome.format(folder=_short(self._workspace.root)))
+        if self._resuming and self._exercise.name in self._workspace.progress.done:
+            self._exercise = self._following()
+        self.show_task()
+        with suppress(KeyboardInterrupt), events_of(self._workspace.root, 0) as events:
+            self.check()
+            click.secho(f"\n{self._words.menu}", dim=True)
+            while self._attend(events):
+                pass
+
+    def show_task(self) -> None:
+        folder, words = self._open(), self._words
+        self._remember(current=True)
+        click.secho(f"\n{self._exercise.name}: {self._wording.title}\n", bold=True)
+        _show_markdown(self._wording.task)
+        page = catalog.Chapter(self._exercise.source).page(self._language)
+        main = self._exercise.source.name
+        starter, solution = self._exercise.files(), self._exercise.files("solution")
+        edited = [name for name in starter if starter[name] != solution.get(name)]
+        click.echo(f"\n{words.read.format(path=page)}")
+        for name in edited or [main]:
+            click.echo(words.edit.format(path=_short(folder / name)))
+        click.echo(words.see.format(path=_typed(_short(folder / main))))
+
+    def show_list(self) -> None:
+        done, chapter = self._workspace.progress.done, None
+        width = max(len(exercise.name) for exercise in self._course)
+        for exercise in self._chosen or self._course:
+            if chapter not in (None, exercise.source):
+                click.echo()
+            chapter = exercise.source
+            pointer = ">" if exercise == self._exercise else " "
+            box = click.style("[x]", "green") if exercise.name in done else "[ ]"
+            title = exercise.wordings[self._language].title
+            click.echo(f"{pointer} {box} {exercise.name:{width}}  {title}")
+        click.echo(f"\n{self._words.tally.format(**self._counts())}")
+
+    def show_hints(self) -> None:
+        """Show the hints given so far, and one more."""
+        hints, name = self._wording.hints, self._exercise.name
+        self._open()
+        with self._workspace.updating() as progress:
+            shown = progress.hints[name] = min(progress.hints.get(name, 0) + 1, len(hints))
+        for number, hint in enumerate(hints[:shown], 1):
+            _show_markdown(f"**{self._words.hint} {number}/{len(hints)}:** {hint}")
+        if shown == len(hints):
+            click.secho(self._words.last_hint, dim=True)
+
+    def show_difference(self) -> None:
+        from gbakit.playthrough.report import printable
+
+        self._open()
+        labels = self._words.yours, self._words.solution
+        lines = self._workspace.difference(self._exercise, labels)
+        for line in lines or [self._words.no_difference]:
+            click.secho(printable(line), fg=_DIFF_COLOURS.get(line[:1]))
+
+    def confirms_reset(self, answer: Callable[[], str]) -> bool:
+        click.echo(self._words.ask_reset.format(name=self._exercise.name), nl=False)
+        return answer().strip().lower() in self._words.yes
+
+    def reset(self, confirmed: bool) -> None:
+        if confirmed:
+            self._open()
+            copy = self._workspace.reset(self._exercise)
+            click.echo(self._words.was_reset.format(folder=_short(copy)))
+        else:
+            click.echo(self._words.not_reset)
+
+    def check(self) -> bool:
+        """Check the work, say how it went, and record a success."""
+        from gbakit.course.verdict import judge
+
+        verdict = judge(self._exercise, self._open(), self._emulator)
+        click.secho(f"\n{self._exercise.name}", bold=True)
+        self._show_verdict(verdict)
+        if not verdict.ok:
+            click.secho(self._words.not_yet, fg="yellow")
+            return False
+        with self._workspace.updating() as progress:
+            progress.done = list(dict.fromkeys([*progress.done, self._exercise.name]))
+        counts = self._counts()
+        click.secho(self._words.solved.format(**counts), fg="green", bold=True)
+        if counts["done"] == counts["total"]:
+            click.echo(self._words.all_solved)
+        return True
+
+    def check_all(self) -> bool:
+        """Check each exercise that has a folder."""
+        begun = [e for e in self._course if self._workspace.folder(e).exists()]
+        if not begun:
+            raise InputError(f"no exercise has been begun in {self._workspace.root}")
+        outcomes = []
+        for exercise in begun:
+            self._exercise = exercise
+            outcomes.append(self.check())
+        return all(outcomes)
+
+    def _attend(self, events: Events) -> bool:
+        """Answer the next event. False when it is time to leave."""
+        event = events.next()
+        try:
+            if event is None:
+                return not sys.stdin.isatty()
+            if isinstance(event, str):
+                return self._obey(event[:1].lower(), events)
+            if event.is_relative_to(self._workspace.folder(self._exercise)):
+                self.check()
+        except GbakitError as error:
+            click.echo(str(error), err=True)
+        return True
+
+    def _obey(self, letter: str, events: Events) -> bool:
+        match letter:
+            case "q":
+                return False
+            case "":
+                self.check()
+            case "h":
+                self.show_hints()
+            case "d":
+                self.show_difference()
+            case "l":
+                self.show_list()
+            case "t":
+                self.show_task()
+            case "n":
+                self._exercise = self._following()
+                self.show_task()
+                self.check()
+            case "r":
+                self.reset(self.confirms_reset(events.next_line))
+            case _:
+                click.echo(self._words.menu)
+        return True
+
+    def _following(self) -> Exercise:
+        """The next exercise that is not done, going round at the end; or else simply the next."""
+        at, done = self._course.index(self._exercise) + 1, self._workspace.progress.done
+        ahead = self._course[at:] + self._course[:at]
+        return next((exercise for exercise in ahead if exercise.name not in done), ahead[0])
+
+    def _show_verdict(self, verdict: Verdict) -> None:
+        from gbakit.playthrough.report import printable
+
+        words, details = self._words, []
+        for name in verdict.passed:
+            click.echo(f"  {click.style(words.passed, 'green')}  {self._said(name)}")
+        if not verdict.ok:
+            title = words.does_not_build
+            if verdict.failed is not None:
+                title = self._said(verdict.failed.scenario.name)
+                details = self._failure(verdict.failed)
+            elif verdict.undefined:
+                title = words.undefined.format(name=verdict.undefined)
+            if verdict.constants and not verdict.undefined:
+                constants = ", ".join(f"{n} = {value}" for n, value in verdict.constants.items())
+                title += f", {words.with_constants.format(constants=constants)}"
+            click.echo(f"  {click.style(words.failed, 'red')}  {title}")
+        for text in filter(None, [verdict.build_error, *details, *map(str, verdict.findings)]):
+            click.echo(indent(printable(text), " " * 8))
+
+    def _failure(self, result: Result) -> list[str]:
+        from gbakit.course.events import LAST_SCREEN
+
+        failure, words = result.failure, self._words
+        if failure is None or any(finding.severity == "error" for finding in result.findings):
+            return []
+        lines = [self._said(failure.message)]
+        if failure.step is not None:
+            step = failure.step.text.partition(' else "')[0]
+            lines.append(f"{CHECK_FILE}:{failure.step.line}, {words.frame} {failure.frame}: {step}")
+        lines.append(failure.reason)
+        if failure.expected:
+            lines.append(f"{words.actual}: {failure.actual}")
+        if result.screen is not None:
+            path = self._workspace.folder(self._exercise) / LAST_SCREEN
+            with suppress(InputError):
+                result.screen.save(path)
+                lines.append(f"{words.screen}: {_short(path)}")
+        return lines
+
+    @property
+    def _wording(self) -> Wording:
+        return self._exercise.wordings[self._language]
+
+    def _said(self, english: str) -> str:
+        return self._wording.says.get(english, english)
+
+    def _counts(self) -> dict[str, int]:
+        done = self._workspace.progress.done
+        return {"done": sum(e.name in done for e in self._course), "total": len(self._course)}
+
+    def _open(self) -> Path:
+        self._remember()
+        return self._workspace.open(self._exercise)
+
+    def _remember(self, *, current: bool = False) -> None:
+        with self._workspace.updating() as progress:
+            progress.language = self._language
+            if current:
+                progress.current = self._exercise.name
+
+
+def _system_language() -> str:
+    name = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
+    with suppress(ValueError):
+        name = name or locale.getlocale()[0] or ""
+    return "pt" if name.lower().startswith(("pt", "portuguese")) else "en"
+
+
+def _show_markdown(text: str) -> None:
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console(highlight=False)
+    console.print(Markdown(text), width=min(console.width, 100))
+
+
+def _short(path: Path) -> Path:
+    here = Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def _typed(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
