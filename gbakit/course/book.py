@@ -142,7 +142,8 @@ class _Editor:
 
     def _links(self, language: str) -> str:
         words, contents = words_in(language), read_text(book_folder() / "README.md")
-        titles = {k: t for t, k in re.findall(rf"\[([^]]+)\]\((\d\d-[^/]+)/{language}\.md", contents)}
+        entries = re.findall(rf"\[([^]]+)\]\((\d\d-[^/]+)/{language}\.md", contents)
+        titles = {key: title for title, key in entries}
         if self._chapter.key not in titles:
             raise InputError("chapters/README.md does not list this chapter")
         keys = sorted(titles)

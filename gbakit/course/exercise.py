@@ -9,7 +9,7 @@ from gbakit.course.edits import Files, apply_edits
 from gbakit.course.listings import blocks
 from gbakit.errors import InputError
 from gbakit.files import read_text, write_atomically
-from gbakit.handout import flat_files
+from gbakit.toolchain.flat import flat_files
 
 LANGUAGES = ("en", "pt")
 CHECK_FILE = "check.play"

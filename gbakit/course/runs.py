@@ -16,11 +16,11 @@ from gbakit.course.catalog import Chapter, find_exercises
 from gbakit.course.exercise import CHECK_FILE, write_files
 from gbakit.course.marks import Mark
 from gbakit.errors import InputError
-from gbakit.handout import flat_files
 from gbakit.playthrough import parser, report
 from gbakit.playthrough.suite import Suite
 from gbakit.recording import Gif
 from gbakit.screen import HEIGHT, WIDTH, Screen
+from gbakit.toolchain.flat import flat_files
 
 _MOST_SECONDS = 300
 _MOST_GIF_BYTES = 400_000
