@@ -81,10 +81,11 @@ def _apply(lines: list[str], hunk: list[str], name: str) -> list[str]:
 def _apply_at(lines: list[str], at: int, hunk: list[str]) -> list[str] | None:
     result = lines[:at]
     gap = ""
+    after_gap: list[str] = []
     for step in hunk:
         sign, text = step[0], step[1:]
         if sign == "+":
-            result.append(text)
+            (after_gap if gap else result).append(text)
         elif text.strip() == _GAP:
             gap = sign
         else:
@@ -96,9 +97,10 @@ def _apply_at(lines: list[str], at: int, hunk: list[str]) -> list[str] | None:
                 at += 1
             if at == len(lines):
                 return None
+            result += after_gap
             if sign == " ":
                 result.append(lines[at])
-            at, gap = at + 1, ""
+            at, gap, after_gap = at + 1, "", []
     return result + lines[at:]
 
 
