@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from gbakit.errors import InputError
 
@@ -88,7 +88,8 @@ def _view(pointer: int, size: int) -> memoryview:
 class Core:
     """One loaded copy of the library. It keeps its state in globals, so it runs one game."""
 
-    _idle: list["Core"] = []  # noqa: RUF012
+    _idle: ClassVar[list["Core"]] = []
+    _files_loaded: ClassVar[set[Path]] = set()
 
     @classmethod
     def take(cls) -> "Core":
@@ -108,9 +109,13 @@ class Core:
         # copy of the library, since a process loads each file only once.
         self._folder = Path(tempfile.mkdtemp(prefix="gbakit-mgba-"))
         atexit.register(shutil.rmtree, self._folder, ignore_errors=True)
-        copy = self._folder / f"{self._folder.name}{path.suffix}"
+        file = path.resolve()
         try:
-            self._library = c.CDLL(str(shutil.copy(path, copy)))
+            if file in self._files_loaded:
+                file = self._folder / f"{self._folder.name}{path.suffix}"
+                shutil.copy(path, file)
+            self._files_loaded.add(file)
+            self._library = c.CDLL(str(file))
             self.run_frame: Callable[[], None] = self._library.retro_run
         except (OSError, AttributeError) as error:
             raise InputError(f"cannot load {path} as a libretro core: {error}") from None

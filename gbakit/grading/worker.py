@@ -58,12 +58,13 @@ def _grade(submission: Path, checks: Sequence[Check], suite: Suite) -> Iterator[
         for check in checks:
             if check.source not in programs:
                 folder = Path(tempfile.mkdtemp(dir=scratch))
+                confine = submission if submission.is_dir() else folder
                 try:
                     source = main_source(submission, check.source, folder)
-                    confine = submission if submission.is_dir() else folder
                     programs[check.source] = Program.load(source, confine=confine)
                 except (GbakitError, OSError) as error:
-                    yield GbakitError(_short(str(error).replace(f"{folder}{os.sep}", "")))
+                    message = str(error).replace(f"{confine.absolute()}{os.sep}", "")
+                    yield GbakitError(_short(message))
                     return
             result = suite.play(check.scenario, programs[check.source])
             yield _mark(result, last=check is checks[-1])

@@ -27,10 +27,13 @@ class Failure:
     actual: str = ""
     message: str = ""
     wanted_screen: Screen | None = None
+    finding: Finding | None = None
 
     @property
     def summary(self) -> str:
-        """One line: the author's message, or else the facts."""
+        """One line: the finding that caused it, the author's message, or else the facts."""
+        if self.finding is not None:
+            return f"{self.finding.place}: {self.finding.message}"
         facts = f"expected {self.expected}, but {self.actual}" if self.expected else self.reason
         return self.message or facts.strip().partition("\n")[0]
 

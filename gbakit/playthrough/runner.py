@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from gbakit.console import Console
 from gbakit.errors import GbakitError, InputError, NotEmulatedError
+from gbakit.findings import Finding
 from gbakit.playthrough import script as s
 from gbakit.playthrough.result import Failure, Result, Skip, Status
 from gbakit.playthrough.values import Values
@@ -76,15 +77,22 @@ class Playthrough:
             status, failure = "skipped" if self._on_mgba else "error", Failure(str(error))
         except GbakitError as error:
             failure = Failure(str(error))
-        if errors := self._new_errors():
-            status, failure = "failed", replace(failure or Failure(""), reason=errors)
+        if failure is not None:
+            failure = replace(failure, message=getattr(step.action, "message", ""))
+        if finding := self._first_new_error():
+            own = (
+                failure
+                if failure and status != "skipped"
+                else Failure("the program made a mistake")
+            )
+            status, failure = "failed", replace(own, finding=finding)
         if failure is not None:
             self._stop(step, status, failure)
         self.index += 1
         self.result.seconds += time.perf_counter() - started
 
-    def _new_errors(self) -> str:
-        """Move new findings to the result, and name the errors among them."""
+    def _first_new_error(self) -> Finding | None:
+        """Move new findings to the result, and give the first error among them."""
         found = self.console.findings
         new = list(found[self._findings_seen :])
         self._findings_seen = len(found)
@@ -92,7 +100,7 @@ class Playthrough:
             new = list(dict.fromkeys([*self.console.program.findings, *new]))
         new = [finding for finding in new if finding.name not in self.scenario.allowed]
         self.result.findings += new
-        return "\n".join(f"{f.place}: {f.message}" for f in new if f.severity == "error")
+        return next((finding for finding in new if finding.severity == "error"), None)
 
     def _stop(self, step: s.Step, status: Status, failure: Failure) -> None:
         result, console = self.result, self.console
@@ -100,10 +108,7 @@ class Playthrough:
         if status == "skipped":
             result.skips.append(Skip(step, f"{failure.reason}, so the rest was not played"))
             return
-        message = getattr(step.action, "message", "")
-        result.failure = replace(
-            failure, step=step, index=self.index, frame=console.frame, message=message
-        )
+        result.failure = replace(failure, step=step, index=self.index, frame=console.frame)
         result.log = list(console.log)[-_LOG_LINES_KEPT:]
         result.screen = Screen(console.screen.array.copy())
 
@@ -210,7 +215,7 @@ class Playthrough:
                 raise InputError(f"{target.name} cannot be set; 'call ... with' sets registers")
             if self._values.is_constant(target.name):
                 raise InputError(f"{target.name} is a constant; word[{target.name}] is the memory")
-            target = s.Memory(s.Address(target.name))
+            target = self._values.word_at(target.name)
         self.console.write(self._values.locate(target)(), value, target.size)
 
     def _call(self, call: s.Call) -> None:
@@ -233,8 +238,8 @@ class Playthrough:
         elif wanted is None:
             raise _Failed(Failure(f"{path} does not exist; --update-screens writes it"))
         else:
-            expected = f"the picture in {file}"
-            raise _Failed(Failure("", None, 0, None, expected, str(difference), "", wanted))
+            expected, actual = f"the picture in {file}", str(difference)
+            raise _Failed(Failure("", expected=expected, actual=actual, wanted_screen=wanted))
 
 
 def _frames(count: int) -> str:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from gbakit.console import Console, Returned
 from gbakit.errors import InputError
@@ -140,8 +140,24 @@ class Values:
         address = console.address(name)
         if self.is_constant(name):
             return partial(_signed, address)
-        self.locate(s.Memory(s.Address(name)))()
-        return partial(console.read, address, 4, signed=True)
+        if console.program.kind_at(address) in ("arm", "thumb"):
+            return lambda: address
+        return partial(console.read, self.locate(self.word_at(name))(), 4, signed=True)
+
+    def word_at(self, name: str) -> s.Memory:
+        """The word that a bare name stands for, unless it would take in the next variable."""
+        address = self._console.address(name)
+        for size in (1, 2, 3):
+            if address + size in self._label_addresses:
+                raise InputError(
+                    f"{name} is followed by another label after {size} of a word's 4 bytes: "
+                    f"write '{'half' if size == 2 else 'byte'} {name}', or 'word {name}' to read on"
+                )
+        return s.Memory(s.Address(name))
+
+    @cached_property
+    def _label_addresses(self) -> set[int]:
+        return set(self._console.program.labels.values())
 
     def _builtin(self, name: str) -> int:
         if name == "frame":

@@ -120,6 +120,11 @@ entities:
     .hword  -20, 200
 letters:
     .byte   1, 2, 250, 4
+lives:
+    .byte   3
+bombs:
+    .byte   2
+    .balign 4
 half:
     .word   77
 

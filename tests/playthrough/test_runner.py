@@ -13,6 +13,7 @@ from gbakit.screen import Screen
 
 TRUE = [
     "speed == -3 and speed < 0 and speed == 0xfffffffd and unsigned word speed > 0",
+    "word lives == 0x203 and byte bombs == 2 and main == &main and main < pc < print",
     "FALL == -5 and FALL < 0",
     "byte letters[2] == 250 and signed byte letters[2] == -6 and byte letters == 1",
     "half entities[2] == 65516 and signed half entities[2] == -20",
@@ -78,6 +79,9 @@ def test_steps(play, steps):
         ("expect 1 or presess", "did you mean presses?"),
         ("call add_to_y", "did you mean add_to_x?"),
         ("expect word[letters + 1]", "is not a multiple of 4"),
+        ("expect lives == 3", "write 'byte lives'"),
+        ("set lives = 0", "write 'byte lives'"),
+        ("expect bombs == 2", "write 'byte bombs'"),
         ("expect 1 / x", "divides by zero"),
         ("expect 1 << 99", "0 to 32 bits"),
         ("expect pixel(240, 0)", "off the screen"),
@@ -159,7 +163,9 @@ def test_errors_fail_warnings_do_not_and_both_can_be_allowed(play, emulator):
     assert (result.status, result.findings) == ("passed", [warning])
     result = play("wait 20 frames", "wait 20 frames", "tap a", on=Faulty)
     assert (result.status, result.failure.step.line) == ("failed", 4)
-    assert "went wrong" in result.failure.summary
+    assert result.failure.summary == "0x00000000: went wrong"
+    result = play('expect 1 for 40 frames else "not the cause"', on=Faulty)
+    assert (result.failure.finding, result.failure.message) == (error, "")
     assert_passes(play("wait 40 frames", "allow BAD, slow", on=Faulty))
 
 
