@@ -184,7 +184,7 @@ class Values:
 
     def _function(self, name: str) -> Callable[..., int]:
         functions: dict[str, Callable[..., int]] = {
-            "pixel": lambda x, y: self._console.screen.pixel(x, y),
+            "pixel": lambda x, y: self._console.screen.pixel(int(x), int(y)),
             "pixels": self._pixels,
             "rgb": _rgb,
             "abs": abs,

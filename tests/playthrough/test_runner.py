@@ -50,7 +50,7 @@ SCENARIOS = {
     "one long press": "hold start for 1 frame; hold start for 1 frame; expect presses == 1",
     "counted frames": "set x = frame; wait -FALL + 1 frames; expect frame == x + 6",
     "set": "set byte letters[1] = -1; set half[letters + 2] to 0; expect letters == 0xff01",
-    "pixels": "tap up; expect pixel(239, 159) == 31 and pixels(31, 1, 2, 3, 4) == 12",
+    "pixels": "tap up; expect pixel(239, not x) == 31 and pixels(31, 1, 2, 3, 4) == 12",
     "sound": "expect no sound for 5 frames; tap a; expect sound; wait 30 frames; "
     "expect no sound for 5 frames; hold a until sound within 3 frames",
     "log": 'expect not log contains "hi"; hold b until log contains "<hi>" within 2 frames',
