@@ -1,0 +1,189 @@
+@ bag.s: the screen that shows the bag as a grid.
+
+    .equ    BAG_LEFT,            0      @ the grid's corner, in text cells
+    .equ    BAG_TOP,             2
+    .equ    SLOT_CELLS,          4      @ a slot's side
+
+    .bss
+bag_slot:           .space  4
+
+    .section .rodata
+text_worn:          .asciz  "Worn"
+text_bag:           .asciz  "Bag"
+text_bag_keys:      .asciz  "A:use R:drop B:back"
+text_stats:
+    .asciz  "Power\nAim\nReach\nDodge\nBlock\n\nResists\nblow\nfire\nice"
+@ What the bag shows beside those names; 0 is an empty row.
+shown_stats:
+    .byte   C_POWER, C_AIM, C_REACH, C_DODGE, C_BLOCK, 0, 0
+    .byte   C_RESIST, C_RESIST + 4, C_RESIST + 8
+    .equ    SHOWN_STATS,         . - shown_stats
+
+    .text
+@ slot_place: where a slot is in the grid. Slots count down, then across.
+@   in:      r0 = slot
+@   out:     r0 = column, r1 = row, of its top left text cell
+@   changes: r0, r1
+slot_place:
+    mov     r1, r0
+    mov     r0, #BAG_LEFT
+.Lslot_place_column:
+    cmp     r1, #WORN_SLOTS
+    subhs   r1, r1, #WORN_SLOTS
+    addhs   r0, r0, #SLOT_CELLS
+    bhs     .Lslot_place_column
+    cmp     r0, #BAG_LEFT
+    addhi   r0, r0, #1                  @ a gap after what is worn
+    mov     r1, r1, lsl #2
+    add     r1, r1, #BAG_TOP + 1
+    bx      lr
+
+@ bag_update: move around the grid; use or drop.
+@   changes: r0-r3, r12
+bag_update:
+    get     r1, pressed
+    get     r0, bag_slot
+    tst     r1, #KEY_B | KEY_SELECT
+    movne   r0, #HERO_TURN
+    bne     enter
+    tst     r1, #KEY_A
+    tsteq   r1, #KEY_R
+    beq     .Lbag_update_move
+    push    {lr}
+    tst     r1, #KEY_A
+    ldrne   r1, =use_slot
+    ldreq   r1, =drop_slot
+    mov     lr, pc
+    bx      r1
+    pop     {lr}
+    b       spend_turn
+.Lbag_update_move:
+    get     r1, repeated
+    tst     r1, #PAD
+    bxeq    lr
+    tst     r1, #KEY_DOWN
+    addne   r0, r0, #1
+    tst     r1, #KEY_UP
+    subne   r0, r0, #1
+    tst     r1, #KEY_RIGHT
+    addne   r0, r0, #WORN_SLOTS
+    tst     r1, #KEY_LEFT
+    subne   r0, r0, #WORN_SLOTS
+    cmp     r0, #0
+    addlt   r0, r0, #SLOTS
+    cmp     r0, #SLOTS
+    subge   r0, r0, #SLOTS
+    put     r0, bag_slot
+    mov     r0, #0
+    put     r0, news
+    mov     r0, #IN_BAG
+    b       enter
+    .ltorg
+
+@ bag_text: the grid, the hero's numbers, and what the chosen item does.
+@   changes: r0-r3, r12
+bag_text:
+    push    {r4, lr}
+    bl      print_meters
+    mov     r4, #SLOTS - 1
+.Lbag_text_slot:
+    mov     r0, r4
+    bl      slot_place
+    mov     r2, #SLOT_CELLS
+    mov     r3, r2
+    bl      text_box
+    subs    r4, r4, #1
+    bge     .Lbag_text_slot
+    ldr     r3, =GREY_INK
+    mov     r0, #BAG_LEFT
+    mov     r1, #BAG_TOP
+    ldr     r2, =text_worn
+    bl      text_print
+    add     r0, r0, #1
+    ldr     r2, =text_bag
+    bl      text_print
+    mov     r0, #1
+    mov     r1, #NEWS_ROW
+    ldr     r2, =text_bag_keys
+    bl      text_print
+    mov     r0, #22
+    mov     r1, #BAG_TOP + 2
+    ldr     r2, =text_stats
+    bl      text_print
+    mov     r4, #SHOWN_STATS - 1
+    ldr     r3, =WHITE_INK
+.Lbag_text_stat:
+    ldr     r0, =shown_stats
+    ldrb    r0, [r0, r4]
+    ldr     r2, =hero
+    cmp     r0, #0
+    ldrne   r2, [r2, r0]
+    mov     r0, #29
+    add     r1, r4, #BAG_TOP + 2
+    blne    text_number_right
+    subs    r4, r4, #1
+    bge     .Lbag_text_stat
+    get     r0, news
+    ldr     r1, =text_bag_full
+    cmp     r0, r1
+    bleq    print_news
+    get     r0, bag_slot
+    ldr     r1, =worn
+    ldr     r0, [r1, r0, lsl #2]
+    cmp     r0, #0
+    beq     .Lbag_text_done
+    bl      item_row
+    mov     r4, r0
+    mov     r0, #1
+    mov     r1, #16
+    ldr     r2, [r4, #I_NAME]
+    ldr     r3, =YELLOW_INK
+    bl      text_print
+    mov     r0, #1
+    mov     r1, #17
+    ldr     r2, [r4, #I_ABOUT]
+    ldr     r3, =WHITE_INK
+    bl      text_print
+.Lbag_text_done:
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
+
+@ draw_in_slot: a 16x16 picture in a slot, over the text.
+@   in:      r0 = slot, r2 = attribute 2
+@   changes: r0-r3, r12
+draw_in_slot:
+    push    {lr}
+    bl      slot_place
+    pop     {lr}
+    mov     r0, r0, lsl #3
+    add     r0, r0, #8
+    mov     r1, r1, lsl #3
+    add     r1, r1, #8
+    ldr     r3, =THINGS_SHAPE
+    b       sprite_add
+    .ltorg
+
+@ bag_figures: the cursor and the items.
+@   changes: r0-r3, r12
+bag_figures:
+    push    {r4, lr}
+    get     r0, bag_slot
+    ldr     r2, =THINGS_CURSOR
+    bl      draw_in_slot
+    mov     r4, #SLOTS - 1
+.Lbag_figures_slot:
+    ldr     r2, =worn
+    ldr     r2, [r2, r4, lsl #2]
+    subs    r2, r2, #POTION
+    blt     .Lbag_figures_next
+    ldr     r3, =things_frames
+    bl      frame_of
+    mov     r0, r4
+    bl      draw_in_slot
+.Lbag_figures_next:
+    subs    r4, r4, #1
+    bge     .Lbag_figures_slot
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
