@@ -295,10 +295,13 @@ def _multiply_or_halfword(m: State, segment: Segment, word: int) -> None:
 @compiled
 def _branch(m: State, segment: Segment, target: int, links: bool) -> None:
     draft = m.draft
+    following = draft.pc + memory.instruction_size(draft.pc) & WORD
     if links:
-        draft.link = draft.pc + memory.instruction_size(draft.pc) & WORD
+        draft.link = following
         _set(m, segment, LR, draft.link)
     draft.ending, draft.target = BRANCHES, target & WORD | draft.pc & 1
+    if draft.condition != ALWAYS and draft.target == following and not links:
+        jump(m, segment, ZERO, target, 0)  # only the hook can tell its two ways apart
 
 
 @compiled

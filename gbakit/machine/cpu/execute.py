@@ -60,7 +60,7 @@ def _transfer_many(m: State, r: Words, op: Operation, loads: bool) -> None:
     base = wide(r[op.rn])
     start = address = base + op.constant & WORD
     region = m.regions[start >> 24]
-    cycles = wide(region.first32) - region.next32 + loads
+    cycles = wide(region.next32) - region.first32 + loads  # as in mGBA: see docs/accuracy.md
     control, listed = m.control, wide(op.registers)
     if loads:
         r[op.writeback] = base + op.scale

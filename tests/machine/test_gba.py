@@ -1,0 +1,96 @@
+"""The `GBA` class itself: calls, pictures, memory from outside, and being dropped."""
+
+import gc
+import weakref
+
+import pytest
+
+from gbakit import GBA
+from gbakit.errors import InputError, WaitError
+
+GAME = """
+    put 0x03007ffc, handler, str; put 0x04000004, 8; put 0x04000200, 1; put 0x04000208, 1
+    put 0x04000000, 0x0403; mov r4, #0x06000000; mov r5, #0
+1:  swi 0x050000; add r5, r5, #1; strh r5, [r4]; b 1b
+handler: put 0x04000202, 1; put 0x03007ff8, 1; bx lr
+sum: add r0, r0, r1; mov r5, #99; bx lr
+paint: mov r1, #0x06000000; strh r0, [r1]; bx lr
+wait: swi 0x050000; swi 0x050000; bx lr
+stuck: b stuck
+    .thumb
+twice: adds r0, r0; bx lr
+    .balign 4; .arm
+"""
+
+
+def test_a_call_returns_its_registers_and_leaves_the_programs_own(ran):
+    gba = ran(GAME)
+    before = gba.registers
+    returned = gba.call("sum", r0=-1, r1=5)
+    assert (returned.r0, returned.r5, returned.cycles) == (4, 99, 3 * 6 + 2)
+    assert gba.call("twice", r0=21).r0 == 42
+    assert gba.registers == before
+    gba.run(1)
+    assert gba.registers.r5 == before.r5 + 1
+
+
+def test_a_call_may_wait_for_interrupts(ran):
+    gba = ran(GAME)
+    laps = gba.registers.r5
+    gba.call("wait")
+    assert gba.frame == 5
+    gba.run(3)
+    assert gba.registers.r5 >= laps + 2
+
+
+def test_a_call_is_bounded(ran):
+    gba = ran(GAME)
+    with pytest.raises(WaitError, match=r"stuck had not returned after 5 frames; .*\.s:\d+"):
+        gba.call("stuck", within=5)
+    laps = gba.registers.r5
+    gba.run(3)
+    assert gba.registers.r5 > laps
+
+
+@pytest.mark.parametrize("registers", [{"pc": 0}, {"r0": 1 << 32}, {"r0": "1"}])
+def test_a_call_refuses_bad_registers(ran, registers):
+    with pytest.raises(InputError):
+        ran(GAME).call("sum", **registers)
+
+
+def test_the_screen_is_the_last_frame_whatever_comes_after(ran):
+    gba = ran(GAME, 5)
+    gba.write(0x06000000, 0x1234, size=2)
+    gba.call("paint", r0=0x4321)
+    assert gba.screen.pixel(0, 0) == 4
+    gba.run_cycles(200_000)
+    assert (gba.frame, gba.screen.pixel(0, 0)) == (5, 4)
+    gba.run_cycles(100_000)
+    assert (gba.frame, gba.screen.pixel(0, 0)) == (6, 5)
+
+
+def test_memory_that_is_not_there_is_refused_whole(ran):
+    gba = ran(GAME)
+    with pytest.raises(InputError, match="no memory at 0x10000000"):
+        gba.read(0x10000000)
+    with pytest.raises(InputError, match="in the ROM"):
+        gba.write_bytes(0x07FFFFFE, b"abcd")
+    assert gba.read(0x070003FE, 2) == 0
+
+
+def test_busy_cycles_leave_out_waiting(ran):
+    assert 100 < ran(GAME).busy_cycles < 500
+    assert ran("1: add r0, r0, #1; b 1b").busy_cycles == 280_896
+
+
+def test_a_dropped_console_is_freed_at_once(assemble):
+    gc.disable()
+    try:
+        gba = GBA(assemble(GAME))
+        gba.run(2)
+        gba.read(0x03000000), gba.read(0x04000000), gba.screen
+        gone = [weakref.ref(gba.machine), weakref.ref(gba.machine._engine._unicorn)]
+        del gba
+        assert [reference() for reference in gone] == [None, None]
+    finally:
+        gc.enable()
