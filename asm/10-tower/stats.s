@@ -76,18 +76,18 @@ enemy_kinds:
     .equ WAVE_COUNT,   12
 
 waves:
-    .word .Lwave_1,  .Lname_slimes,  70, 16
-    .word .Lwave_2,  .Lname_rats,    40, 18
-    .word .Lwave_3,  .Lname_slimes,  26, 24
-    .word .Lwave_4,  .Lname_beetles, 60, 24
-    .word .Lwave_5,  .Lname_bats,    36, 32
-    .word .Lwave_6,  .Lname_troll,   44, 38
-    .word .Lwave_7,  .Lname_rats,    10, 50
-    .word .Lwave_8,  .Lname_beetles, 34, 58
-    .word .Lwave_9,  .Lname_bats,    20, 76
-    .word .Lwave_10, .Lname_horde,   16, 96
-    .word .Lwave_11, .Lname_swarm,   14, 116
-    .word .Lwave_12, .Lname_trolls,  26, 132
+    .word .Lwave_1,  .Lname_slimes,  70, 20
+    .word .Lwave_2,  .Lname_rats,    40, 22
+    .word .Lwave_3,  .Lname_slimes,  26, 30
+    .word .Lwave_4,  .Lname_beetles, 60, 30
+    .word .Lwave_5,  .Lname_bats,    36, 38
+    .word .Lwave_6,  .Lname_troll,   44, 44
+    .word .Lwave_7,  .Lname_rats,    13, 46
+    .word .Lwave_8,  .Lname_beetles, 34, 66
+    .word .Lwave_9,  .Lname_bats,    24, 68
+    .word .Lwave_10, .Lname_horde,   18, 94
+    .word .Lwave_11, .Lname_swarm,   17, 94
+    .word .Lwave_12, .Lname_trolls,  28, 112
 
 .Lwave_1:  .asciz "ssssssss"
 .Lwave_2:  .asciz "rrrrrrrrrrrr"

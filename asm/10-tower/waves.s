@@ -71,7 +71,13 @@ feed_wave:
     bl      wave_row
     mov     r4, r0
     mov     r0, r2
-    ldr     r1, [r4, #WAVE_VIGOUR]
+    ldr     r1, =map
+    ldr     r1, [r1]
+    ldr     r2, =map_vigours
+    ldr     r2, [r2, r1, lsl #2]
+    ldr     r3, [r4, #WAVE_VIGOUR]
+    mul     r1, r2, r3
+    mov     r1, r1, lsr #4
     bl      spawn_enemy
     cmp     r0, #0                  @ with the table full, it waits its turn
     ldrne   r0, =spawn_next
