@@ -1,0 +1,182 @@
+"""What tower.play cannot say: random input, the cost of a frame, and rules on seeded tables."""
+
+import random
+import struct
+from pathlib import Path
+
+import pytest
+
+TOWER = Path(__file__).parents[2] / "asm" / "10-tower" / "tower.s"
+FRAME = 280_896
+TITLE, PLAYING, PAUSED, WON, LOST = range(5)
+ARCHER, CANNON, FROST, MAGE = range(4)
+BAT = 3
+
+
+@pytest.fixture
+def game(gba):
+    console = gba(TOWER)
+    console.run_until(lambda: console.read("clock") > 0, within=30)
+    yield console
+    assert [str(finding) for finding in console.findings] == []
+
+
+def table(game, name):
+    return list(struct.iter_unpack("<8i", game.read_bytes(name, 1024)))
+
+
+def put(game, name, slot, *words):
+    game.write_bytes(game.address(name) + 32 * slot, struct.pack("<8i", *words, *[0] * (8 - len(words))))
+
+
+def stats(game, kind, level):
+    """A row of tower_stats: its address, then cost, range, damage, reload, splash and chill."""
+    address = game.address("tower_stats") + 16 * (3 * kind + level)
+    return address, *struct.unpack("<6H", game.read_bytes(address, 12))
+
+
+def test_random_input_finds_nothing_and_keeps_the_books(game):
+    rng = random.Random(10)
+    chances = {"a": 0.4, "b": 0.2, "select": 0.1, "start": 0.03, "l": 0.1, "r": 0.1}
+    chances |= dict.fromkeys(("up", "down", "left", "right"), 0.25)
+    states, most_towers = set(), 0
+    while game.frame < 20_000:
+        game.release()
+        game.hold(*(button for button, chance in chances.items() if rng.random() < chance))
+        game.run(rng.choice((1, 2, 5, 12, 40)))
+        states.add(game.read("game_state"))
+        places = [tower[1:3] for tower in table(game, "towers") if tower[0]]
+        most_towers = max(most_towers, len(places))
+        assert len(places) == len(set(places))
+        assert game.read("enemy_count") == sum(bool(enemy[0]) for enemy in table(game, "enemies"))
+        assert game.read("money") < 10_000
+        assert game.read("lives") <= 20
+    assert states >= {TITLE, PLAYING, PAUSED, LOST}
+    assert most_towers >= 4
+
+
+@pytest.mark.parametrize("kinds", [[ARCHER], [CANNON, FROST], [ARCHER, CANNON, FROST, MAGE]])
+def test_full_tables_at_double_speed_fit_in_a_frame(game, kinds):
+    """More than money can buy: 32 towers at the top level, firing together at 32 enemies."""
+    game.tap("start")
+    game.tap("select")
+    game.tap("select")
+    kind = game.address("enemy_kinds")
+    for slot in range(32):
+        tower = stats(game, kinds[slot % len(kinds)], 2)[0]
+        put(game, "towers", slot, tower, 24 + slot % 4 * 16, 40 + slot // 4 % 4 * 16)
+        put(game, "enemies", slot, kind, 56, 25 + slot, ord("v"), slot, 90_000, 99_000)
+    game.write("enemy_count", 32)
+    busiest = 0
+    for _ in range(120):
+        clock = game.read("clock")
+        game.run(1)
+        assert game.read("clock") == clock + 1
+        busiest = max(busiest, game.busy_cycles)
+    assert FRAME // 3 < busiest < FRAME
+
+
+def scatter(game, rng):
+    """Fill some records with enemies of any kind. Returns {address: (kind, x, y, walked)}."""
+    enemies = {}
+    for slot, walked in enumerate(rng.sample(range(9999), 32)):
+        kind, x, y = rng.randrange(5), rng.randrange(40, 160), rng.randrange(128)
+        used = rng.random() < 0.6
+        row = game.address("enemy_kinds") + 16 * kind
+        put(game, "enemies", slot, row * used, x, y, 0, walked, 500, 500)
+        if used:
+            enemies[game.address("enemies") + 32 * slot] = (kind, x, y, walked)
+    return enemies
+
+
+def within(enemies, radius, tower):
+    return [
+        address
+        for address, (kind, x, y, _) in enemies.items()
+        if (x - 100) ** 2 + (y - 60) ** 2 <= radius**2 and (tower, kind) != (CANNON, BAT)
+    ]
+
+
+def test_the_target_is_the_furthest_enemy_in_range(game):
+    rng = random.Random(1)
+    for _ in range(100):
+        enemies, kind = scatter(game, rng), rng.randrange(4)
+        row, _, reach, *_ = stats(game, kind, rng.randrange(3))
+        put(game, "towers", 0, row, 100, 60)
+        best = max(within(enemies, reach, kind), key=lambda at: enemies[at][3], default=0)
+        assert game.call("find_target", r0=game.address("towers")).r0 == best
+
+
+def test_a_splash_hurts_exactly_those_inside_it(game):
+    rng = random.Random(2)
+    armour = [0, 0, 4, 0, 2]
+    for _ in range(100):
+        enemies, kind = scatter(game, rng), rng.choice((CANNON, FROST))
+        row, _, _, damage, _, splash, chill = stats(game, kind, rng.randrange(3))
+        put(game, "shots", 0, row, 0, 0, 100, 60)
+        game.call("land_shot", r0=game.address("shots"))
+        hit = within(enemies, splash, kind)
+        for at, (own, *_) in enemies.items():
+            expected = (500 - max(1, damage - armour[own]), chill) if at in hit else (500, 0)
+            assert (game.read(at + 20), game.read(at + 28)) == expected
+
+
+def test_a_full_table_refuses_a_tower_and_delays_an_enemy(game):
+    game.tap("start")
+    for slot in range(32):
+        put(game, "towers", slot, stats(game, ARCHER, 0)[0], 232, 120)
+        put(game, "enemies", slot, game.address("enemy_kinds"), 9, 24, ord(">"), 0, 9, 9)
+    game.write("enemy_count", 32)
+    game.tap("a")
+    assert (game.read("money"), game.read("notice")) == (120, game.address("no_slot"))
+    game.tap("select")
+    waiting = game.read("spawn_next")
+    game.run(20)
+    assert game.read("spawn_next") == waiting
+    put(game, "enemies", 7)
+    game.run(1)
+    assert game.read("spawn_next") == waiting + 1
+
+
+@pytest.mark.parametrize(("lives", "stars"), [(1, 1), (9, 1), (10, 2), (19, 2), (20, 3)])
+def test_stars(game, lives, stars):
+    game.write("lives", lives)
+    game.write("best_stars", 2)
+    game.call("win")
+    assert (game.read("stars"), game.read("best_stars")) == (stars, max(stars, 2))
+
+
+# Purchases in order: a letter for the kind, and its cell in hexadecimal. A repeat is an upgrade.
+PLANS = {
+    1: "A93 Aa3 Ca5 A93 Aa3 Fb5 Ca5 Fb5 M83 M83 A93 A92 A92 Aa3 Aa2 Aa2 Ca5 C32 C32 Fb5 F13 F13 "
+    "M83 M82 M82 A92",
+    2: "A74 Ca3 A73 A74 Ca3 A73 A74 A83 A83 Ca3 A73 A83 F34 F34 F34 C54 C54 C54 M64 M64 M64 M72 M72",
+}
+
+
+def buy(game, kind, column, row):
+    while move := game.read("cursor_x") - column:
+        game.tap("left" if move > 0 else "right")
+    while move := game.read("cursor_y") - row:
+        game.tap("up" if move > 0 else "down")
+    while game.read("choice") != kind:
+        game.tap("r")
+    game.tap("a")
+
+
+@pytest.mark.parametrize("number", PLANS)
+def test_the_harder_maps_can_be_won_by_buttons(game, number):
+    for _ in range(number):
+        game.tap("right")
+    game.tap("start")
+    plan, bought = PLANS[number].split(), []
+    while game.read("game_state") == PLAYING and game.frame < 12_000:
+        kind = "ACFM".index(plan[0][0]) if plan else 0
+        if plan and game.read("money") >= stats(game, kind, bought.count(plan[0]))[1]:
+            bought.append(plan.pop(0))
+            buy(game, kind, int(bought[-1][1], 16), int(bought[-1][2], 16))
+        elif game.read("countdown") or not game.read("fast"):
+            game.tap("select")
+        else:
+            game.run(10)
+    assert game.read("game_state") == WON
