@@ -77,9 +77,7 @@ step_world:
     ldr     r0, =enemies
     ldr     r1, =update_enemy
     bl      for_each
-    ldr     r0, =towers
-    ldr     r1, =update_tower
-    bl      for_each
+    bl      update_towers
     ldr     r0, =shots
     ldr     r1, =update_shot
     bl      for_each

@@ -72,6 +72,7 @@ countdown:    .space 4              @ frames to the next wave; 0 during one
 spawn_next:   .space 4              @ address of the wave's next letter
 spawn_timer:  .space 4
 enemy_count:  .space 4
+searches:     .space 4              @ for a target, left in this step
 enemies:      .space TABLE_BYTES
 towers:       .space TABLE_BYTES
 shots:        .space TABLE_BYTES

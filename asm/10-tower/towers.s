@@ -2,9 +2,21 @@
 
     .equ FLIGHT_SHIFT,  4
     .equ FLIGHT_FRAMES, 1 << FLIGHT_SHIFT
-    .equ SEARCH_FRAMES, 4           @ how often an idle tower looks round
+    .equ SEARCH_FRAMES, 8           @ how often an idle tower looks round
+    .equ SEARCHES,      SLOTS / SEARCH_FRAMES   @ the most in one step
 
     .text
+
+@ update_towers: give every tower its turn.
+@   changes: r0, r1, r2, r3, r12
+update_towers:
+    ldr     r0, =searches
+    mov     r1, #SEARCHES
+    str     r1, [r0]
+    ldr     r0, =towers
+    ldr     r1, =update_tower
+    b       for_each
+    .ltorg
 
 @ update_tower: reload, and fire when there is something to fire at.
 @   in:      r0 = tower
@@ -14,6 +26,11 @@ update_tower:
     subs    r1, r1, #1
     strgt   r1, [r0, #TOWER_RELOAD]
     bxgt    lr
+    ldr     r2, =searches
+    ldr     r1, [r2]
+    subs    r1, r1, #1
+    bxlt    lr                      @ none left in this step: try in the next
+    str     r1, [r2]
     push    {r4, r5, lr}
     mov     r4, r0
     mov     r1, #SEARCH_FRAMES

@@ -8,7 +8,7 @@
 
     .pushsection .bss
     .balign 4
-frame_count:  .space 4                  @ VBlanks since irq_init
+vblank_count: .space 4                  @ VBlanks since irq_init
 irq_handlers: .space 4 * IRQ_SOURCES    @ a routine for each bit of REG_IE, or 0
     .popsection
 
@@ -67,7 +67,7 @@ irq_dispatch:
     ldrh    r1, [r0]
     orr     r1, r1, r4
     strh    r1, [r0]
-    ldr     r0, =frame_count
+    ldr     r0, =vblank_count
     ldr     r1, [r0]
     tst     r4, #IRQ_VBLANK
     addne   r1, r1, #1

@@ -26,7 +26,9 @@ def table(game, name):
 
 
 def put(game, name, slot, *words):
-    game.write_bytes(game.address(name) + 32 * slot, struct.pack("<8i", *words, *[0] * (8 - len(words))))
+    game.write_bytes(
+        game.address(name) + 32 * slot, struct.pack("<8i", *words, *[0] * (8 - len(words)))
+    )
 
 
 def stats(game, kind, level):
@@ -37,12 +39,16 @@ def stats(game, kind, level):
 
 def test_random_input_finds_nothing_and_keeps_the_books(game):
     rng = random.Random(10)
-    chances = {"a": 0.4, "b": 0.2, "select": 0.1, "start": 0.03, "l": 0.1, "r": 0.1}
+    chances = {"a": 0.4, "b": 0.2, "select": 0.1, "start": 0.01, "l": 0.1, "r": 0.1}
     chances |= dict.fromkeys(("up", "down", "left", "right"), 0.25)
-    states, most_towers = set(), 0
+    states, most_towers = {game.read("game_state")}, 0
     while game.frame < 20_000:
         game.release()
         game.hold(*(button for button, chance in chances.items() if rng.random() < chance))
+        if game.read("game_state") == PAUSED and rng.random() < 0.98:
+            game.release()  # Seldom give up, so that a match can reach its end.
+            game.run(1)
+            game.hold("start")
         game.run(rng.choice((1, 2, 5, 12, 40)))
         states.add(game.read("game_state"))
         places = [tower[1:3] for tower in table(game, "towers") if tower[0]]
@@ -150,7 +156,8 @@ def test_stars(game, lives, stars):
 PLANS = {
     1: "A93 Aa3 Ca5 A93 Aa3 Fb5 Ca5 Fb5 M83 M83 A93 A92 A92 Aa3 Aa2 Aa2 Ca5 C32 C32 Fb5 F13 F13 "
     "M83 M82 M82 A92",
-    2: "A74 Ca3 A73 A74 Ca3 A73 A74 A83 A83 Ca3 A73 A83 F34 F34 F34 C54 C54 C54 M64 M64 M64 M72 M72",
+    2: "A74 Ca3 A73 A74 Ca3 A73 A74 A83 A83 Ca3 A73 A83 F34 F34 F34 C54 C54 C54 "
+    "M64 M64 M64 M72 M72",
 }
 
 

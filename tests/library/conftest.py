@@ -94,6 +94,7 @@ def program(source):
 def lib(program):
     """That program, running. A test fails if it leaves any finding."""
     with GBA(program) as console:
+        console.listen()
         console.run(3)
         yield console
         assert [str(finding) for finding in console.findings] == []

@@ -31,9 +31,9 @@ def test_each_interrupt_calls_its_own_routine(lib, call):
     call("irq_set", "IRQ_HBLANK", "tally")
     lib.write("REG_DISPSTAT", 0x18, size=2)
     lib.run(1)
-    frames, lines = lib.read("frame_count"), lib.read("tallied")
+    frames, lines = lib.read("vblank_count"), lib.read("tallied")
     lib.run(5)
-    assert lib.read("frame_count") - frames == 5
+    assert lib.read("vblank_count") - frames == 5
     # A line's interrupt that comes while the last is still being served is not lost.
     assert lib.read("tallied") - lines == 5 * 228
 
@@ -57,7 +57,6 @@ def track(lib, channel, *notes, priority=0, at=0):
 
 def pitch(lib, frames):
     """The strongest frequency of the next frames, or 0 for silence."""
-    lib.listen()
     lib.audio()
     lib.run(frames)
     wave = lib.audio()[:, 0].astype(float)
