@@ -1,5 +1,6 @@
 """gbakit learn: the course's exercises, checked on every save."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ _ACTIONS = ("list", "open", "check", "hint", "diff", "reset")
     "--dir",
     "root",
     type=click.Path(path_type=Path),
-    help="The workspace. Default: the one you are in, or else ./gbakit-course.",
+    help="The workspace. Default: the one you are in or beside, or else ./gbakit-course.",
 )
 @click.option(
     "--lang",
@@ -62,7 +63,7 @@ def command(
         case "list":
             tutor.show_list()
         case "open":
-            tutor.show_task()
+            tutor.begin()
         case "check":
             raise SystemExit(0 if (tutor.check_all() if every else tutor.check()) else 1)
         case "hint":
@@ -70,6 +71,6 @@ def command(
         case "diff":
             tutor.show_difference()
         case "reset":
-            tutor.reset(yes or tutor.confirms_reset(click.get_text_stream("stdin").readline))
+            tutor.reset(yes or tutor.confirms_reset(sys.stdin.readline))
         case _:
             tutor.watch()

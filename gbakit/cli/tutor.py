@@ -47,25 +47,29 @@ class Tutor:
         self._exercise = next(choices[0] for choices in order if choices)
         self._resuming = not name and not here
         if language and progress.language:
-            self._remember()
+            with workspace.updating() as progress:
+                progress.language = language
 
     def watch(self) -> None:
         """Show the task, and check it on every save until the learner leaves."""
         from gbakit.course.events import events_of
 
         click.echo(self._words.welcome.format(folder=_short(self._workspace.root)))
-        if self._resuming and self._exercise.name in self._workspace.progress.done:
-            self._exercise = self._following()
-        self.show_task()
+        self.begin()
         with suppress(KeyboardInterrupt), events_of(self._workspace.root, 0) as events:
-            self.check()
-            click.secho(f"\n{self._words.menu}", dim=True)
+            self._check_and_prompt()
             while self._attend(events):
                 pass
 
-    def show_task(self) -> None:
+    def begin(self) -> None:
+        """Show the task. Unless this exercise was asked for, move on from it if it is done."""
+        if self._resuming and self._exercise.name in self._workspace.progress.done:
+            self._exercise = self._following()
+        self._chosen = []
+        self._show_task()
+
+    def _show_task(self) -> None:
         folder, words = self._open(), self._words
-        self._remember(current=True)
         click.secho(f"\n{self._exercise.name}: {self._wording.title}\n", bold=True)
         _show_markdown(self._wording.task)
         page = catalog.Chapter(self._exercise.source).page(self._language)
@@ -145,11 +149,17 @@ class Tutor:
         begun = [e for e in self._course if self._workspace.folder(e).exists()]
         if not begun:
             raise InputError(f"no exercise has been begun in {self._workspace.root}")
-        outcomes = []
+        current, outcomes = self._exercise, []
         for exercise in begun:
             self._exercise = exercise
             outcomes.append(self.check())
+        self._exercise = current
+        self._remember()
         return all(outcomes)
+
+    def _check_and_prompt(self) -> None:
+        self.check()
+        click.secho(f"\n{self._words.menu}", dim=True)
 
     def _attend(self, events: Events) -> bool:
         """Answer the next event. False when it is time to leave."""
@@ -160,7 +170,7 @@ class Tutor:
             if isinstance(event, str):
                 return self._obey(event[:1].lower(), events)
             if event.is_relative_to(self._workspace.folder(self._exercise)):
-                self.check()
+                self._check_and_prompt()
         except GbakitError as error:
             click.echo(str(error), err=True)
         return True
@@ -170,7 +180,7 @@ class Tutor:
             case "q":
                 return False
             case "":
-                self.check()
+                self._check_and_prompt()
             case "h":
                 self.show_hints()
             case "d":
@@ -178,11 +188,11 @@ class Tutor:
             case "l":
                 self.show_list()
             case "t":
-                self.show_task()
+                self._show_task()
             case "n":
                 self._exercise = self._following()
-                self.show_task()
-                self.check()
+                self._show_task()
+                self._check_and_prompt()
             case "r":
                 self.reset(self.confirms_reset(events.next_line))
             case _:
@@ -250,11 +260,9 @@ class Tutor:
         self._remember()
         return self._workspace.open(self._exercise)
 
-    def _remember(self, *, current: bool = False) -> None:
+    def _remember(self) -> None:
         with self._workspace.updating() as progress:
-            progress.language = self._language
-            if current:
-                progress.current = self._exercise.name
+            progress.language, progress.current = self._language, self._exercise.name
 
 
 def _system_language() -> str:

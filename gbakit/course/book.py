@@ -10,7 +10,7 @@ from gbakit.course import listings
 from gbakit.course.catalog import Chapter, book_folder
 from gbakit.course.exercise import LANGUAGES
 from gbakit.course.links import broken_links
-from gbakit.course.marks import END, Mark, find_marks
+from gbakit.course.marks import END, Mark, find_marks, wrapped
 from gbakit.course.runs import Runs, files_of, same_picture
 from gbakit.course.words import words_in
 from gbakit.errors import GbakitError, InputError
@@ -133,11 +133,11 @@ class _Editor:
         for number, exercise in enumerate(self._chapter.exercises(), 1):
             wording = exercise.wordings[language]
             lines += [f"### {words.exercise} {number}: {wording.title}", ""]
-            lines += [*wording.task.strip().splitlines(), ""]
+            lines += [*wrapped(wording.task), ""]
             lines += ["```sh", f"gbakit learn {exercise.name}{words.language_flag}", "```", ""]
             for count, hint in enumerate(wording.hints, 1):
                 lines += [f"<details><summary>{words.hint} {count}</summary>", ""]
-                lines += [*hint.strip().splitlines(), "", "</details>", ""]
+                lines += [*wrapped(hint), "", "</details>", ""]
         return lines
 
     def _links(self, language: str) -> str:

@@ -20,7 +20,7 @@ def labelled(lines: Sequence[str], label: str) -> list[str]:
         raise InputError(f"there is no label {label}")
     first = starts[label]
     end = min((at for at in starts.values() if at > first), default=len(lines))
-    while _PREAMBLE.match(lines[end - 1]):
+    while _PREAMBLE.match(lines[end - 1]) or _closes_a_guard(lines[first:end]):
         end -= 1
     top = first
     while top and lines[top - 1].strip() and _PREAMBLE.match(lines[top - 1]):
@@ -28,6 +28,13 @@ def labelled(lines: Sequence[str], label: str) -> list[str]:
     while top < first and not lines[top].startswith("@"):
         top += 1
     return list(lines[top:end])
+
+
+def _closes_a_guard(piece: Sequence[str]) -> bool:
+    """Whether the last line ends an `.if` from before the piece, such as an include guard."""
+    words = [word for line in piece for word in line.split()[:1]]
+    opened = sum(word.startswith(".if") for word in words)
+    return words[-1] == ".endif" and words.count(".endif") > opened
 
 
 def blocks(lines: Sequence[str]) -> dict[tuple[str, str], list[str]]:

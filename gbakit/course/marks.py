@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,9 @@ from gbakit.errors import InputError
 
 END = "<!-- end -->"
 _MARK = re.compile(r"<!-- *(listing|output|picture|exercises|links|sketch)\b:?(.*?)-->\s*$")
+_WIDTH = 100
+# Code, links, and the space before anything that would start a list, a quote or a heading.
+_UNBREAKABLE = re.compile(r"`[^`]*`|\[[^]]*\]\(| (?=[-+*=>#<]|\d+[.)])")
 _KEYWORDS = {
     "listing": {"from", "to", "in"},
     "output": {"in", "lines", "typing"},
@@ -55,6 +59,20 @@ def find_marks(page: Path, lines: list[str]) -> Iterator[Mark]:
             at = _fence_end(lines, at)
         else:
             at += 1
+
+
+def wrapped(markdown: str) -> list[str]:
+    """The lines of some Markdown, with long lines of prose broken where that changes nothing."""
+    lines, fenced = [], False
+    for line in markdown.strip().splitlines():
+        fenced ^= line.startswith("```")
+        if fenced or len(line) <= _WIDTH or line.startswith(("|", "    ", "#", "![", "<")):
+            lines.append(line)
+        else:
+            glued = _UNBREAKABLE.sub(lambda found: found[0].replace(" ", "\0"), line)
+            pieces = textwrap.wrap(glued, _WIDTH, break_long_words=False, break_on_hyphens=False)
+            lines += [piece.replace("\0", " ") for piece in pieces]
+    return lines
 
 
 def _read_words(mark: Mark, text: str) -> None:

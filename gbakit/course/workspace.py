@@ -31,9 +31,10 @@ class Workspace:
 
     @classmethod
     def around(cls, here: Path) -> "Workspace":
-        """The workspace that `here` is in, or else the usual one under it."""
+        """The nearest workspace that `here` is in or beside, or else a new one under it."""
         here = here.resolve()
-        homes = (folder for folder in (here, *here.parents) if (folder / PROGRESS_FILE).exists())
+        nearby = (f for above in (here, *here.parents) for f in (above, above / DEFAULT_FOLDER))
+        homes = (folder for folder in nearby if os.path.isfile(folder / PROGRESS_FILE))
         return cls(next(homes, here / DEFAULT_FOLDER))
 
     @property
@@ -85,13 +86,14 @@ class Workspace:
 
     def difference(self, exercise: Exercise, labels: tuple[str, str]) -> list[str]:
         """A unified diff from the learner's sources to the solution's. Line ends do not count."""
-        folder, lines = self.open(exercise), []
+        folder = self.open(exercise)
+        lines: list[str] = []
         for name, theirs in exercise.files("solution").items():
             if is_source(name):
                 path = folder / name
                 mine = sources.read(path, _MOST_COMPARED) if path.exists() else b""
-                titles = (f"{name} ({label})" for label in labels)
-                lines += difflib.unified_diff(_lines(mine), _lines(theirs), *titles, lineterm="")
+                old, new = (f"{name} ({label})" for label in labels)
+                lines += difflib.unified_diff(_lines(mine), _lines(theirs), old, new, lineterm="")
         return lines
 
 

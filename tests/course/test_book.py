@@ -1,0 +1,106 @@
+"""A chapter that stops being true is noticed, and one command mends it."""
+
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from gbakit import kit
+from gbakit.cli import main
+
+PAGE = """\
+# 1. Hello
+
+<!-- picture: hello.play "the screen is sky blue" -->
+![Blue](blue.png)
+
+<!-- listing: hello.s forever -->
+
+<!-- exercises -->
+
+<!-- links -->
+"""
+
+
+@pytest.fixture
+def book(tmp_path, monkeypatch):
+    """A kit with one freshly written chapter."""
+    for name in ("asm/01-hello", "asm/lib"):
+        shutil.copytree(kit.root() / name, tmp_path / name)
+    for name in ("gba.ld", "rom.py"):
+        shutil.copy(kit.root() / name, tmp_path)
+    monkeypatch.setattr(kit, "root", lambda: tmp_path)
+    for folder, text in (("01-hello", PAGE), ("reference", "# Olá, `you`\n")):
+        (tmp_path / "chapters" / folder).mkdir(parents=True)
+        for language in ("en", "pt"):
+            (tmp_path / "chapters" / folder / f"{language}.md").write_text(text, "utf-8")
+    (tmp_path / "chapters/README.md").write_text("[Hi](01-hello/en.md) [Oi](01-hello/pt.md)\n")
+    assert chapters().exit_code == 0
+    return tmp_path
+
+
+def chapters(*words):
+    return CliRunner().invoke(main, ["chapters", *words], catch_exceptions=False)
+
+
+def change(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def test_a_refresh_fills_in_the_marks_and_then_has_nothing_to_do(book):
+    text = (book / "chapters/01-hello/pt.md").read_text("utf-8")
+    assert "```asm\nforever:\n    b       forever" in text
+    assert "### Exercício 1: Pinte de vermelho" in text
+    assert chapters().output == ""
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "stale"),
+    [
+        (["hello.s"], "nothing to return to", "no way out", "en.md:6: listing"),
+        (["hello.s", "hello.play"], "0x7e8a", "0x7e8b", "blue.png"),
+        (["exercises/1-red.toml"], "Paint it red", "Redden it", "exercises"),
+    ],
+)
+def test_a_change_to_the_program_makes_the_text_stale(book, files, old, new, stale):
+    page = book / "chapters/01-hello/en.md"
+    before = page.read_bytes()
+    for file in files:
+        change(book / "asm/01-hello" / file, old, new)
+    result = chapters("--check")
+    assert result.exit_code == 1
+    assert f"{stale} is stale" in result.output
+    assert page.read_bytes() == before
+    assert chapters("hello").exit_code == chapters("--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("addition", "fault"),
+    [
+        ("[next](../02-none/en.md)", "there is no ../02-none/en.md"),
+        ("| a |\n|---|\n| [x](../reference/en.md#olá) |", "has no heading #olá"),
+        ("```asm\n    nop\n```", "needs a listing mark"),
+        ("<!-- listing: hello.s nowhere -->", "there is no label nowhere"),
+        ('<!-- picture: hello.play "no such" -->\n![x](x.png)', 'no scenario "no such"'),
+        (
+            '<!-- picture: check.play "the screen is red" in 1-red/starter -->\n![x](x.png)',
+            "does not pass",
+        ),
+    ],
+)
+def test_a_fault_is_reported_with_its_place(book, addition, fault):
+    good = "[fine](../reference/en.md#olá-you)\n\n<!-- sketch -->\n```asm\n    nop\n```"
+    change(
+        book / "chapters/01-hello/en.md", "# 1. Hello\n", f"# 1. Hello\n\n{good}\n\n{addition}\n"
+    )
+    result = chapters()
+    assert result.exit_code == 1
+    first = result.stderr.splitlines()[0]
+    assert first.startswith("01-hello/en.md:") and fault in first
+
+
+def test_a_picture_that_no_run_makes_is_a_fault(book):
+    shutil.copy(book / "chapters/01-hello/blue.png", book / "chapters/01-hello/drawn.png")
+    assert "drawn.png: no mark makes this picture" in chapters("--check").stderr

@@ -1,0 +1,228 @@
+"""gbakit learn, as a learner uses it."""
+
+import json
+import queue
+import subprocess
+import sys
+import threading
+
+import pytest
+from click.testing import CliRunner
+
+from gbakit.cli import main
+from gbakit.course import catalog
+from gbakit.course.exercise import write_files
+
+RED = "gbakit-course/01-hello/1-red"
+PROGRESS = "gbakit-course/gbakit-progress.json"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "área de trabalho"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    return folder
+
+
+def learn(*words, typed=None):
+    return CliRunner().invoke(main, ["learn", *words], input=typed, catch_exceptions=False)
+
+
+def paint_it_red(home):
+    source = home / RED / "hello.s"
+    source.write_bytes(source.read_bytes().replace(b"0x7e8a", b"0x001f"))
+    return source
+
+
+def progress(home):
+    return json.loads((home / PROGRESS).read_text())
+
+
+def test_an_exercise_goes_from_open_to_done(home):
+    assert "Make the screen bright red" in learn("open").output
+    assert {path.name for path in (home / RED).iterdir()} == {
+        *("hello.s", "check.play", "gba.ld", "rom.py")
+    }
+    failed = learn("check")
+    assert failed.exit_code == 1
+    assert "FAIL  the screen is red" in failed.output and "0x7e8a" in failed.output
+    paint_it_red(home)
+    assert learn("check").exit_code == 0
+    assert progress(home)["version"] == 1 and progress(home)["done"] == ["hello/1-red"]
+    assert "[x] hello/1-red" in learn("list").output
+
+
+def test_listing_makes_nothing(home):
+    assert "minijogo/3-countdown" in learn("list").output
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["square/2-run", "7/2", "7.2", "Square/run", "07-square\\2-run"])
+def test_an_exercise_has_several_names(name):
+    assert "square/2-run: Run!" in learn("open", name).output
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["open", "sqare"], "Did you mean square?"),
+        (["open", "square/2-rum"], "Did you mean square/2-run?"),
+        (["open", "square/../../x"], "there is no exercise"),
+        (["check", "--all"], "no exercise has been begun"),
+        (["open", "1", "2"], "at most one"),
+    ],
+)
+def test_a_bad_call_is_refused_and_makes_nothing(home, words, said):
+    result = learn(*words)
+    assert result.exit_code == 2 and said in result.output
+    assert list(home.iterdir()) == []
+
+
+def test_the_language_is_remembered():
+    assert "Pinte de vermelho" in learn("open", "--lang", "pt").output
+    assert "FALHA  a tela é vermelha" in learn("check").output
+    assert "Paint it red" in learn("list", "--lang", "en").output
+    assert "Hint 1/2" in learn("hint").output
+
+
+def test_a_portuguese_system_starts_in_portuguese(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "pt_BR.UTF-8")
+    assert "Pinte de vermelho" in learn("list").output
+
+
+def test_hints_come_one_at_a_time():
+    assert "Hint 2/2" not in learn("hint").output
+    assert "Hint 2/2" in learn("hint").output
+    assert "the last hint" in learn("hint").output
+
+
+def test_inside_an_exercise_folder_that_exercise_is_meant(home, monkeypatch):
+    learn("open", "hello")
+    learn("open", "square")
+    monkeypatch.chdir(home / RED)
+    assert "hello/1-red" in learn("check").output
+
+
+def test_a_workspace_is_found_from_a_folder_beside_it(home, monkeypatch):
+    learn("open", "square")
+    (home / "hello").mkdir()
+    monkeypatch.chdir(home / "hello")
+    assert "square/1-trail" in learn("check").output
+    assert list((home / "hello").iterdir()) == []
+
+
+def test_a_new_visit_moves_on_from_a_solved_exercise(home):
+    learn("open")
+    paint_it_red(home)
+    learn("check")
+    assert "hello/2-two-slips" in learn("open").output
+
+
+def test_a_file_saved_on_windows_is_checked_and_compared_like_any_other(home):
+    [exercise] = catalog.find_exercises("minijogo/2")
+    learn("open", exercise.name)
+    assert "+    cmp     r0, #GOAL_X + GOAL_SIZE" in learn("diff").output
+    solved = b"\xef\xbb\xbf" + exercise.files("solution")["minijogo.s"].replace(b"\n", b"\r\n")
+    (home / "gbakit-course/08-minijogo/2-constants/minijogo.s").write_bytes(solved)
+    assert "the same as the solution" in learn("diff").output
+    assert learn("check").exit_code == 0
+
+
+def test_moving_only_the_drawing_is_told_that_it_disagrees(home):
+    [exercise] = catalog.find_exercises("minijogo/1")
+    folder = home / "gbakit-course/08-minijogo/1-move-the-goal"
+    write_files(exercise.answered(exercise.wrong[0].edits), folder)
+    assert "the drawing and the rule disagree" in learn("check", "8/1").output
+    assert "o desenho e a regra discordam" in learn("check", "8/1", "--lang", "pt").output
+
+
+def test_changing_the_copy_of_the_check_solves_nothing(home):
+    learn("open")
+    (home / RED / "check.play").write_text('program "hello.s"\nscenario "a"\nexpect 1\n')
+    assert learn("check").exit_code == 1
+
+
+def test_work_survives_everything_but_a_confirmed_reset_which_keeps_a_copy(home):
+    learn("open")
+    starter = (home / RED / "hello.s").read_bytes()
+    work = paint_it_red(home).read_bytes()
+    (home / RED / "notes.txt").write_text("mine")
+    for action in ("open", "check", "hint", "diff", "list"):
+        learn(action, "hello/1")
+    for answer in ("", "\n", "no\n"):
+        assert "Nothing was changed" in learn("reset", typed=answer).output
+    assert (home / RED / "hello.s").read_bytes() == work
+    learn("reset", typed="y\n")
+    learn("reset", "--yes")
+    assert (home / RED / "hello.s").read_bytes() == starter
+    assert (home / RED / "notes.txt").read_text() == "mine"
+    assert (home / "gbakit-course/.attempts/01-hello/1-red.1/hello.s").read_bytes() == work
+    assert progress(home)["done"] == []
+
+
+def test_no_reset_happens_when_the_copy_cannot_be_made(home):
+    learn("open")
+    work = paint_it_red(home).read_bytes()
+    (home / "gbakit-course/.attempts").write_text("in the way")
+    assert learn("reset", "--yes").exit_code == 2
+    assert (home / RED / "hello.s").read_bytes() == work
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('{"version": 2}', "newer gbakit"),
+        ('{"version": 1, "done"', "damaged"),
+        ("[" * 100_000, "damaged"),
+        ('{"version": 1, "language": "en", "current": "", "done": [1], "hints": {}}', "damaged"),
+    ],
+    ids=["newer", "cut short", "nested", "wrong kind"],
+)
+def test_a_doubtful_progress_file_is_left_alone(home, text, said):
+    learn("open")
+    (home / PROGRESS).write_text(text)
+    result = learn("check")
+    assert result.exit_code == 2 and said in result.output
+    assert (home / PROGRESS).read_text() == text
+
+
+def test_lost_progress_is_found_again_from_the_work(home):
+    learn("open")
+    paint_it_red(home)
+    (home / PROGRESS).unlink()
+    assert learn("check", "--all").exit_code == 0
+    assert progress(home)["done"] == ["hello/1-red"]
+
+
+def test_a_session_checks_on_save_and_obeys_its_letters(home):
+    lines = queue.Queue()
+
+    def wait_for(text):
+        while text not in lines.get(timeout=120):
+            pass
+
+    def say(text):
+        print(text, file=session.stdin, flush=True)
+
+    command = [sys.executable, "-X", "utf8", "-m", "gbakit", "learn"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as session:
+        try:
+            threading.Thread(target=lambda: [*map(lines.put, session.stdout)], daemon=True).start()
+            wait_for("Not yet.")
+            say("h")
+            wait_for("Hint 1/2")
+            paint_it_red(home)
+            wait_for("Solved! 1 of")
+            say("r\nn")
+            wait_for("Nothing was changed.")
+            say("n")
+            wait_for("the program does not build")
+            say("q")
+            assert session.wait(timeout=60) == 0
+        finally:
+            session.kill()
+    assert progress(home)["current"] == "hello/2-two-slips"
+    assert progress(home)["done"] == ["hello/1-red"]
