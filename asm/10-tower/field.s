@@ -25,7 +25,7 @@ ground_shown: .space 4              @ the map that is on the screen, plus 1
     .section .rodata
     .balign 4
 ground_looks:                       @ a letter, and its cell
-    .byte '.', LOOK_GRASS,  ',', LOOK_GRASS + 1
+    .byte '.', LOOK_GRASS,  ',', LOOK_GRASS + 1,  '-', LOOK_GRASS
     .byte 'T', LOOK_GRASS + 2,  'o', LOOK_GRASS + 3
     .byte '~', LOOK_WATER,  0, LOOK_ROAD    @ all the rest
 neighbours:                         @ column and row: left, below, right, above

@@ -1,6 +1,6 @@
 @ maps.s: the three fields, a letter to a cell. Enemies follow the arrows from
 @ the left edge to the keep, K. Towers stand on grass (.) or flowers (,), not
-@ on water (~), trees (T) or rocks (o).
+@ on water (~), trees (T), rocks (o) or behind the keep (-).
 
     .equ PLAN_SHIFT, 7              @ a map is 8 rows of 16 bytes
 
@@ -9,7 +9,7 @@
 plans:
     .asciz "T..,.....,...TT"
     .asciz ">>>v..>>>>v...T"
-    .asciz "...v..^...v.,T."
+    .asciz "...v..^...v.,-."
     .asciz ",..v..^.~.v..K."
     .asciz "...v..^.~.v..^."
     .asciz "T..v,.^...v..^."
@@ -21,11 +21,11 @@ plans:
     .asciz "..^.,......v..~"
     .asciz "..^..~~~...v,.."
     .asciz ">>^..~~~.v<<..."
-    .asciz ",....~~~.v...TT"
+    .asciz ",....~~~.v...-T"
     .asciz "T.....,..>>>>K."
     .asciz "TT.,.....,...TT"
 
-    .asciz "TToT..TTo..,TTT"
+    .asciz "TToT..TTo..,T-T"
     .asciz "To..,..T.>>>>K."
     .asciz "T.......,^...oT"
     .asciz ">>>>v.o..^..TTT"

@@ -66,9 +66,9 @@ draw_prompt:
     mov     r2, #TEXT_COLUMNS
     mov     r3, #3
     bl      text_box
-    pop     {r2, lr}
     mov     r1, #PANEL_ROW + 1
     ldr     r3, =PLAIN
+    pop     {r2, lr}
     b       text_centre
     .ltorg
 
@@ -116,8 +116,8 @@ draw_title:
 draw_paused:
     push    {lr}
     bl      draw_controls
-    pop     {lr}
     ldr     r0, =menu_paused
+    pop     {lr}
     b       draw_prompt
     .ltorg
 

@@ -154,9 +154,9 @@ build_or_upgrade:
     ldrb    r2, [r1, #STATS_LEVEL]
     cmp     r2, #TOWER_LEVELS
     add     r1, r1, #STATS_BYTES    @ the next level is the next row
-    blo     buy
-    ldr     r0, =no_level
-    b       refuse
+    ldrhs   r0, =no_level
+    bhs     refuse
+    b       buy
     .ltorg
 
 @ build_tower: put the chosen tower under the cursor, if that is allowed.
