@@ -83,3 +83,10 @@ def test_one_picture_needs_no_declaration(convert, folder):
     assert "heroi_1_tiles:" in (folder / "heroi_1_data.s").read_text()
     assert gbakit("asset", picture, "--size", "big").exit_code == 2
     assert gbakit("asset", picture, "--mode", "0").exit_code == 2
+
+
+def test_a_huge_file_is_refused_before_it_is_read(convert, folder):
+    with (folder / "a.png").open("wb") as file:
+        file.truncate((64 << 20) + 1)
+    with pytest.raises(InputError, match="larger than 64 MiB"):
+        convert(DECLARATION)

@@ -9,7 +9,8 @@ import pytest
 from gbakit import GBA, kit
 from gbakit.program import Program
 
-NAMES = sorted(path.name for path in kit.library().glob("*.s"))
+# The build links aeabi.s by itself; no program includes it.
+NAMES = sorted({path.name for path in kit.library().glob("*.s")} - {"aeabi.s"})
 DOCS = Path(__file__).parents[2] / "docs" / "library.md"
 
 

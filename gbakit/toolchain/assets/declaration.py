@@ -10,6 +10,7 @@ from gbakit.errors import InputError
 from gbakit.files import read_text
 
 DECLARATION = "assets.toml"
+LARGEST_FILE = 64 << 20
 LABEL = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 T = TypeVar("T")
@@ -101,6 +102,8 @@ class Asset:
         if not path.is_file():
             beside = (other.name for other in self.folder.glob("*"))
             raise self.error(f"there is no file {name}{_suggest(name, beside)}")
+        if path.stat().st_size > LARGEST_FILE:
+            raise self.error(f"{name} is larger than {LARGEST_FILE >> 20} MiB")
         return path
 
     def refuse_unused_options(self) -> None:
