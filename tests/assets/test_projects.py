@@ -47,6 +47,7 @@ def test_a_declaration_saved_on_windows_gives_the_same_data(convert):
     ("text", "message"),
     [
         ("[a]\nkind = bitmap", "line 2"),
+        ("", "declares no asset"),
         ('kind = "bitmap"', "must stand under the"),
         ('[2a]\nkind = "bitmap"', "becomes a label"),
         ('[a]\nfile = "a.png"', "needs kind"),

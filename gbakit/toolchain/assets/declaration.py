@@ -123,6 +123,8 @@ def read_declaration(path: Path) -> list[Asset]:
         raise InputError(f"{path}: {error}") from None
     except RecursionError:
         raise InputError(f"{path}: the brackets are nested too deeply") from None
+    if not tables:
+        raise InputError(f"{path} declares no asset; give each a [name], a kind and a file")
     lines = {line.partition("#")[0].strip(): n for n, line in enumerate(text.split("\n"), 1)}
     assets = []
     for name, options in tables.items():
