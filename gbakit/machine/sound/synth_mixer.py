@@ -40,7 +40,7 @@ class Mixer(Record):
 def write(x: Mixer, what: int, value: int, now: int) -> None:
     """Carry out one row of the log."""
     t = x.tones
-    if what == hw.FIFO_A or what == hw.FIFO_B:  # noqa: SIM109
+    if what == hw.FIFO_A or what == hw.FIFO_B:
         x.fifos[what >> 2 & 1] = signed(value, 8)
     elif hw.WAVE_RAM <= what < hw.FIFO_A:
         t.waves[(0 if t.registers[hw.SOUND3CNT_L] & BANK else 16) + (what & 15)] = value

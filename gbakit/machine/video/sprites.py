@@ -5,6 +5,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.machine.native import compiled, inline, lowest_bit, signed, wide
 from gbakit.machine.state import State
+from gbakit.machine.video.mixing import STYLES, choose
 from gbakit.machine.video.registers import (
     FIRST_BITMAP_MODE,
     HBLANK_FREE,
@@ -12,7 +13,6 @@ from gbakit.machine.video.registers import (
     TILES_IN_A_ROW,
     register,
 )
-from gbakit.machine.video.mixing import STYLES, choose
 from gbakit.machine.video.state import RANK, SPRITES
 from gbakit.machine.video.tiles import mirrored, row_of_16_colours, row_of_256_colours
 
