@@ -28,10 +28,12 @@
     .include "driver.s"
     .include "fight.s"
     .include "cup.s"
+    .include "menus.s"
 
     .include "sparks.s"                 @ what is seen and heard
     .include "overlay.s"
     .include "scene.s"
+    .include "words.s"
     .include "panels.s"
     .include "noises.s"
 

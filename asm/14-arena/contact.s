@@ -3,11 +3,11 @@
 @               body            fork            weapon
 @   body        push
 @   fork        slide under     pass
-@   weapon      bite or scrape  pass over       both bite, for half damage
+@   weapon      bite or scrape  pass over       both bite, for a quarter
 
     .equ LIFT_FRAMES,   8               @ on a fork, after the last overlap
-    .equ STUN_FRAMES,   14              @ in the air after a bite
-    .equ TWIST_BITS,    7               @ from a throw's speed to its twist
+    .equ STUN_FRAMES,   20              @ in the air after a bite
+    .equ TWIST_BITS,    19              @ a bite: up to half a turn in all
 
     .text
 
@@ -22,7 +22,7 @@ keep_apart:
     mov     r5, r1
     mov     r0, r2
     mov     r1, r3
-    bl      lists_overlap
+    far_call lists_overlap
     movs    r8, r0                      @ r8 = depth
     beq     .Lkeep_apart_done
     mov     r6, r1                      @ r6, r7 = direction
@@ -98,7 +98,8 @@ strike:
     bls     .Lstrike_scrape
     mov     r1, r8
     bl      bite_damage
-    mov     r1, r0, lsr r4
+    mov     r1, r0, lsr r4              @ against a weapon, halve it twice
+    mov     r1, r1, lsr r4
     mov     r0, r8
     bl      hurt
 
@@ -110,8 +111,8 @@ strike:
     mul     r3, r9, r3
     mov     r3, r3, lsr #8
     sub     r9, r3, r9
-    mov     r0, r3, lsr #TWIST_BITS     @ a clockwise tooth turns its victim
-    rsb     r0, r0, #0                  @ the other way, as a gear would
+    bl      random                      @ where the tooth catches is luck
+    mov     r0, r0, asr #TWIST_BITS
     str     r0, [r8, #ROBOT_TWIST]
     mov     r0, #STUN_FRAMES
     str     r0, [r8, #ROBOT_STUN]
@@ -151,7 +152,7 @@ slide_under:
     mov     r4, r1
     add     r0, r0, #ROBOT_FORKS
     add     r1, r1, #ROBOT_BODY
-    bl      lists_overlap
+    far_call lists_overlap
     cmp     r0, #0
     movne   r0, #LIFT_FRAMES
     strne   r0, [r4, #ROBOT_LIFTED]

@@ -22,36 +22,36 @@
     .balign 4
 designs:
     .word   lintel_name, lintel_story
-    weapon  hub_x=8, hub_y=0, rpm=12000, windup=174, power=330
-    chassis armour=900, mass=112, speed=120, steer=30, nerve=90
+    weapon  hub_x=8, hub_y=0, rpm=12000, windup=174, power=380
+    chassis armour=970, mass=112, speed=120, steer=30, nerve=90
 
     .word   bifocal_name, bifocal_story
-    weapon  hub_x=9, hub_y=10, rpm=21000, windup=110, power=250
-    chassis armour=1050, mass=100, speed=150, steer=38, nerve=80
+    weapon  hub_x=9, hub_y=10, rpm=21000, windup=110, power=240
+    chassis armour=880, mass=100, speed=150, steer=38, nerve=80
 
     .word   cutlery_name, cutlery_story
     weapon  hub_x=7, hub_y=0, rpm=18000, windup=115, power=240
-    chassis armour=1200, mass=104, speed=160, steer=36, nerve=75
+    chassis armour=1100, mass=104, speed=160, steer=36, nerve=75
 
     .word   teacup_name, teacup_story
-    weapon  hub_x=0, hub_y=0, rpm=13000, windup=165, power=220
-    chassis armour=700, mass=96, speed=120, steer=44, nerve=85
+    weapon  hub_x=0, hub_y=0, rpm=13000, windup=120, power=300
+    chassis armour=750, mass=110, speed=130, steer=48, nerve=80
 
     .word   trefoil_name, trefoil_story
     weapon  hub_x=7, hub_y=0, rpm=15000, windup=140, power=270
-    chassis armour=1000, mass=100, speed=140, steer=36, nerve=85
+    chassis armour=1060, mass=100, speed=140, steer=36, nerve=85
 
     .word   gnat_name, gnat_story
-    weapon  hub_x=6, hub_y=0, rpm=19000, windup=105, power=240
-    chassis armour=850, mass=72, speed=190, steer=48, nerve=80
+    weapon  hub_x=6, hub_y=0, rpm=19000, windup=105, power=260
+    chassis armour=770, mass=72, speed=190, steer=48, nerve=80
 
     .word   doorstop_name, doorstop_story
-    weapon  hub_x=6, hub_y=0, rpm=17000, windup=120, power=210
-    chassis armour=1350, mass=120, speed=140, steer=32, nerve=70
+    weapon  hub_x=6, hub_y=0, rpm=17000, windup=130, power=190
+    chassis armour=1550, mass=120, speed=140, steer=32, nerve=70
 
     .word   comma_name, comma_story
-    weapon  hub_x=6, hub_y=0, rpm=14000, windup=155, power=300
-    chassis armour=950, mass=98, speed=135, steer=36, nerve=90
+    weapon  hub_x=6, hub_y=0, rpm=14000, windup=155, power=320
+    chassis armour=990, mass=98, speed=135, steer=36, nerve=90
 
     .equ DESIGN_COUNT, BODY_ART_COUNT
 
@@ -74,7 +74,7 @@ teacup_story:
 trefoil_name:
     .asciz  "TREFOIL"
 trefoil_story:
-    .asciz  "Three blades, no weak point\nand no great strength."
+    .asciz  "Three blades, no weak point\nand no great trick."
 gnat_name:
     .asciz  "GNAT"
 gnat_story:

@@ -2,9 +2,11 @@
 @ Every few frames it makes a plan: a heading, and what to hold on the way.
 
     .equ NEAR,          60              @ pixels between centres
+    .equ WALL_MARGIN,   20              @ pixels
     .equ FLANK_RANGE,   44              @ nearer than this, too late to swerve
     .equ FLANK_ANGLE,   56 * DEGREE
     .equ DODGE_ANGLE,   100 * DEGREE
+    .equ FACING,        TURN * 3 / 8
     .equ LINED_UP,      TURN / 8        @ it drives once it is this well aimed
 
     .text
@@ -30,6 +32,20 @@ look:
     pop     {r4, lr}
     bx      lr
 
+@ near_wall: whether a robot's centre is within WALL_MARGIN of a wall.
+@   in:      r0 = robot
+@   out:     r0 = 1 if it is
+@   changes: r1
+near_wall:
+    ldm     r0, {r0, r1}
+    sub     r0, r0, #(WALL_LEFT + WALL_MARGIN) << 16
+    sub     r1, r1, #(WALL_TOP + WALL_MARGIN) << 16
+    cmp     r0, #(WALL_RIGHT - WALL_LEFT - 2 * WALL_MARGIN) << 16
+    cmplo   r1, #(WALL_BOTTOM - WALL_TOP - 2 * WALL_MARGIN) << 16
+    movlo   r0, #0                      @ unsigned, so below 0 is "too high" too
+    movhs   r0, #1
+    bx      lr
+
 @ make_plan: choose a heading and pedals for the next few frames.
 @   in:      r0 = robot, r1 = its foe
 @   changes: r0, r1, r2, r3, r12
@@ -45,6 +61,7 @@ make_plan:
     mov     r1, #MIDDLE_X << 16
     mov     r2, #MIDDLE_Y << 16
     bl      look
+    mov     r10, r0                     @ r10 = the way to the middle
     sub     r0, r0, r6
     movs    r0, r0, lsl #16
     movpl   r9, #1                      @ r9 = the side with more room
@@ -58,17 +75,29 @@ make_plan:
     mov     r0, r8, asr #24             @ a slow driver also aims badly
     mla     r6, r0, r1, r6
 
+    ldr     r0, [r5, #ROBOT_HEADING]
+    sub     r0, r0, r6
+    movs    r3, r0, lsl #16
+    rsbmi   r3, r3, #0                  @ r3 = half a turn if the foe faces us
     ldr     r0, [r4, #ROBOT_DESIGN]
     ldr     r0, [r0, #DESIGN_NERVE]
+    cmp     r3, #FACING << 16
+    movlo   r0, #BITE_SPIN              @ an open flank is worth a weaker blow
     ldr     r1, [r4, #ROBOT_SPIN]
     ldr     r2, [r5, #ROBOT_LIFTED]
     cmp     r2, #0
     movne   r10, #KEY_UP | KEY_B        @ r10 = pedals. On our fork: shove it!
     bne     .Lmake_plan_done
     cmp     r1, r0
-    bhs     .Lmake_plan_attack
+    bhi     .Lmake_plan_attack
 
-    mov     r10, #0                     @ still winding up: watch from afar,
+    mov     r0, r4                      @ still winding up, so:
+    bl      near_wall
+    cmp     r0, #0
+    movne   r6, r10                     @ leave the wall, which would eat spin,
+    movne   r10, #KEY_UP
+    bne     .Lmake_plan_done
+    mov     r10, #0                     @ or watch from afar,
     cmp     r7, #NEAR
     bhs     .Lmake_plan_done
     mov     r10, #KEY_DOWN              @ or back away,
@@ -80,11 +109,7 @@ make_plan:
 
 .Lmake_plan_attack:
     mov     r10, #KEY_UP
-    ldr     r0, [r5, #ROBOT_HEADING]
-    sub     r0, r0, r6
-    movs    r0, r0, lsl #16
-    rsbmi   r0, r0, #0                  @ half a turn if the foe is facing us
-    cmp     r0, #(TURN * 3 / 8) << 16
+    cmp     r3, #FACING << 16
     bhs     .Lmake_plan_faced
     cmp     r7, #NEAR
     orrlo   r10, r10, #KEY_B            @ its side or back is open: dash

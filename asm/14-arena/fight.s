@@ -133,10 +133,11 @@ judge:
     ldr     r3, [r3, #ROBOT_DESIGN]
     ldr     r2, [r2, #DESIGN_ARMOUR]
     ldr     r3, [r3, #DESIGN_ARMOUR]
-    muls    r0, r3, r0                  @ a/b against c/d is a x d against c x b
+    mul     r0, r3, r0                  @ a/b against c/d is a x d against c x b
     mul     r1, r2, r1
-    cmpne   r1, #0
-    beq     .Ljudge_over
+    cmp     r0, #0
+    cmpgt   r1, #0
+    ble     .Ljudge_over
     ldr     r2, =fight_frames
     ldr     r2, [r2]
     ldr     r3, =ROUND_FRAMES
@@ -145,8 +146,8 @@ judge:
     bxlo    lr
 .Ljudge_over:
     cmp     r0, r1
-    movhi   r0, #VERDICT_PLAYER
-    movlo   r0, #VERDICT_RIVAL
+    movgt   r0, #VERDICT_PLAYER
+    movlt   r0, #VERDICT_RIVAL
     moveq   r0, #VERDICT_DRAW
     bx      lr
     .ltorg

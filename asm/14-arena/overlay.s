@@ -20,7 +20,8 @@ inks:
     .balign 4
 canvases:       .space 2 * CANVAS_BYTES
 
-    .text
+    .section .iwram, "ax"
+    .balign 4
 
 @ draw_line: draw a line on a canvas. The step is halved until it is under a
 @ pixel, which needs no division.
@@ -100,6 +101,8 @@ outline:
     pop     {r4-r6, lr}
     bx      lr
 
+    .text
+
 @ draw_hitboxes: outline one robot's parts, and add its canvas as a sprite.
 @   in:      r0 = robot, r1 = number of its canvas
 @   changes: r0, r1, r2, r3, r12
@@ -126,17 +129,17 @@ draw_hitboxes:
     bl      sprite_add
     add     r0, r4, #ROBOT_BODY
     mov     r11, #INK_BODY
-    bl      outline
+    far_call outline
     add     r0, r4, #ROBOT_FORKS
     mov     r11, #INK_FORK
-    bl      outline
+    far_call outline
     ldr     r11, [r4, #ROBOT_FAST]
     ldr     r0, =sectors_only
     ldr     r0, [r0]
     bic     r11, r11, r0
     add     r11, r11, #INK_SECTORS
     add     r0, r4, #ROBOT_WEAPON
-    bl      outline
+    far_call outline
     pop     {r4, r5, r8-r11, lr}
     bx      lr
     .ltorg

@@ -1,100 +1,17 @@
 @ Everything in writing. Each write_ routine fills the text layer for a state.
 
-    .equ INK_WHITE,     TEXT_WHITE | TEXT_PANEL
-    .equ INK_YELLOW,    TEXT_YELLOW | TEXT_PANEL
-    .equ INK_RED,       TEXT_RED | TEXT_PANEL
-    .equ INK_GREEN,     TEXT_GREEN | TEXT_PANEL
-    .equ INK_BLUE,      TEXT_BLUE | TEXT_PANEL
-    .equ INK_GREY,      TEXT_GREY | TEXT_PANEL
-
     .equ HEALTH_CELLS,  13
     .equ SPIN_CELLS,    6
     .equ STAT_CELLS,    7
     .equ RIVAL_COLUMN,  17
 
-@ A page is a list of boxes and lines, ended by a zero word.
-    .macro box column, row, width, height
-    .byte   1, \column, \row, \width, \height
-    .balign 4
-    .endm
-    .macro line column, row, style, words
-    .byte   2, \column, \row, 0
-    .word   \style
-    .asciz  "\words"
-    .balign 4
-    .endm
-
     .section .rodata
     .balign 4
-title_page:
-    box     0, 12, 30, 8
-    line    2, 13, INK_YELLOW, "\203\204\n\205\206\nSELECT"
-    line    5, 13, INK_WHITE, "drive\nsteer"
-    line    9, 15, INK_WHITE, "hitboxes"
-    line    13, 13, INK_YELLOW, "A\nB"
-    line    15, 13, INK_WHITE, "weapon on/off\ndash"
-    line    2, 16, INK_GREY, "Spin up. Hit their side."
-    line    2, 18, INK_GREEN, "START cup"
-    line    13, 18, INK_BLUE, "SELECT workshop"
-    .word   0
-choose_page:
-    line    6, 0, TEXT_WHITE, "CHOOSE YOUR ROBOT"
-    box     14, 3, 16, 11
-    line    15, 4, INK_WHITE, "\205            \206"
-    line    15, 6, INK_GREY, "power\narmour\nspeed\nweight\nwindup"
-    line    25, 12, INK_GREY, "rpm"
-    box     0, 14, 30, 6
-    line    7, 18, INK_GREEN, "A take   B back"
-    .word   0
-versus_page:
-    line    14, 8, TEXT_RED, "VS"
-    box     0, 13, 30, 7
-    line    11, 18, INK_GREEN, "A fight"
-    .word   0
-paused_page:
-    box     0, 15, 30, 5
-    line    1, 16, INK_YELLOW, "START\nSELECT\nL"
-    line    8, 16, INK_WHITE, "go on\nshapes"
-    line    17, 16, INK_YELLOW, "B\nR"
-    line    19, 16, INK_WHITE, "give up\none frame"
-    .word   0
-banner_page:
-    box     7, 3, 16, 3
-    .word   0
-champion_page:
-    box     0, 14, 30, 6
-    line    8, 0, TEXT_YELLOW, "\202 CHAMPION! \202"
-    line    3, 16, INK_WHITE, "takes the cup. Next time,\ntry it with another."
-    line    3, 18, INK_GREEN, "START title"
-    .word   0
-beaten_page:
-    box     0, 14, 30, 6
-    line    8, 0, TEXT_RED, "OUT OF THE CUP"
-    line    3, 16, INK_WHITE, "sends you home in a box."
-    line    3, 18, INK_GREEN, "A rematch   START title"
-    .word   0
-
 @ The meters of the choosing screen: a field, and what fills the meter.
 stats:
     .word   DESIGN_POWER, 400, DESIGN_ARMOUR, 1600, DESIGN_PUSH, 18000
-    .word   DESIGN_MASS, 125, DESIGN_RATE, 660
+    .word   DESIGN_MASS, 125, DESIGN_RATE, 640
 stats_end:
-
-match_names:    .word   quarter_words, semi_words, final_words
-verdicts:       .word   won_words, lost_words, draw_words
-stage_names:    .word   stages_words, sectors_words
-quarter_words:  .asciz  "QUARTER-FINAL"
-semi_words:     .asciz  "SEMI-FINAL"
-final_words:    .asciz  "THE FINAL"
-workshop_words: .asciz  "WORKSHOP"
-won_words:      .asciz  "YOUR ROUND!"
-lost_words:     .asciz  "THEIR ROUND"
-draw_words:     .asciz  "A DRAW"
-ready_words:    .asciz  "READY  "
-stages_words:   .asciz  "weapons: two stages"
-sectors_words:  .asciz  "weapons: sectors only"
-off_words:      .asciz  "OFF"
-    .balign 4
 
     .text
 
@@ -201,7 +118,7 @@ write_versus:
     ldr     r0, [r0]
     cmp     r0, #0
     ldrne   r2, =workshop_words
-    mov     r1, #0
+    mov     r1, #1
     ldr     r3, =TEXT_YELLOW
     bl      text_centre
     ldr     r4, =rival
@@ -246,6 +163,7 @@ write_side:
     ldr     r6, [r4, #ROBOT_DESIGN]
     ldr     r1, [r6, #DESIGN_ARMOUR]
     ldr     r0, [r4, #ROBOT_HEALTH]
+    bic     r0, r0, r0, asr #31         @ below 0 shows as 0
     mov     r2, #8 * HEALTH_CELLS
     mla     r0, r2, r0, r1
     sub     r0, r0, #1                  @ round up: any health at all shows
@@ -372,6 +290,11 @@ write_verdict:
 write_paused:
     push    {lr}
     bl      write_meters
+    ldr     r0, =keys
+    ldr     r0, [r0]
+    tst     r0, #KEY_R
+    popne   {lr}
+    bxne    lr                          @ stepping: keep the whole arena in view
     ldr     r0, =paused_page
     bl      write_page
     ldr     r0, =sectors_only
@@ -402,7 +325,7 @@ write_beaten:
 write_ending:
     push    {r4, lr}
     bl      write_page
-    mov     r0, #3
+    mov     r0, #2
     mov     r1, #15
     mov     r2, #DESIGN_NAME
     ldr     r3, =INK_YELLOW

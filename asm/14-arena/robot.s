@@ -106,13 +106,13 @@ speed_along:
     mov     r0, r0, asr #UNIT_BITS - 6
     bx      lr
 
-@ hurt: take health from a robot, down to 0.
+@ hurt: take health from a robot. It can go below 0, which lets the judge
+@ tell apart two robots that are wrecked by the same clash.
 @   in:      r0 = robot, r1 = damage
 @   changes: r2
 hurt:
     ldr     r2, [r0, #ROBOT_HEALTH]
-    subs    r2, r2, r1
-    movlt   r2, #0
+    sub     r2, r2, r1
     str     r2, [r0, #ROBOT_HEALTH]
     bx      lr
 
@@ -241,12 +241,12 @@ place_robot:
     ldr     r1, =body_shapes
     ldr     r1, [r1, r5, lsl #2]
     mov     r2, sp
-    bl      place_shapes
+    far_call place_shapes
     add     r0, r4, #ROBOT_FORKS
     ldr     r1, =fork_shapes
     ldr     r1, [r1, r5, lsl #2]
     mov     r2, sp
-    bl      place_shapes
+    far_call place_shapes
     add     sp, sp, #16
     mov     r0, r4
     bl      place_weapon
@@ -276,10 +276,11 @@ shove:
     add     r6, r6, r2
     stm     r12, {r0, r3, r5, r6}
     add     r0, r4, #ROBOT_BODY
-    bl      shift_shapes
+    far_call shift_shapes
     add     r0, r4, #ROBOT_FORKS
-    bl      shift_shapes
+    far_call shift_shapes
     add     r0, r4, #ROBOT_WEAPON
-    bl      shift_shapes
+    far_call shift_shapes
     pop     {r4-r6, lr}
     bx      lr
+    .ltorg

@@ -1,12 +1,21 @@
 @ Convex shapes: put them in the arena, and ask whether they overlap.
-@ Nothing here knows what a robot is.
+@ Nothing here knows what a robot is. These are the game's innermost loops, so
+@ they run from IWRAM, and code in ROM reaches them with far_call.
+
+@ far_call: a `bl` for a routine that is too far away for one. Changes r12.
+    .macro far_call routine
+    ldr     r12, =\routine
+    mov     lr, pc
+    bx      r12
+    .endm
 
     .bss
     .balign 4
 contact_x:  .space 4                @ about where the last overlap was, 24.8
 contact_y:  .space 4
 
-    .text
+    .section .iwram, "ax"
+    .balign 4
 
 @ place_shapes: turn and move one frame of a hitbox asset, to make a list.
 @   in:      r0 = where the list goes, r1 = the frame,

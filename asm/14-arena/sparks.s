@@ -63,7 +63,7 @@ smoulder:
     ldr     r1, [r1, #DESIGN_ARMOUR]
     ldr     r2, [r0, #ROBOT_HEALTH]
     cmp     r2, r1, lsr #2
-    bxhs    lr
+    bxge    lr
 .Lsmoulder_puff:
     ldm     r0, {r0, r1}
     mov     r0, r0, asr #8

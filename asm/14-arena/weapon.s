@@ -95,14 +95,16 @@ place_weapon:
     add     r0, r4, #ROBOT_WEAPON
     mov     r1, r5
     mov     r2, sp
-    bl      place_shapes
+    far_call place_shapes
     ldr     r1, [r4, #ROBOT_DESIGN]
     ldr     r1, [r1, #DESIGN_HUB_Y]
     cmp     r1, #0
-    stmne   sp, {r6, r7}                @ a pair is two shapes, with air between
-    movne   r1, r5
-    movne   r2, sp
-    blne    place_shapes
+    beq     .Lplace_weapon_done
+    stm     sp, {r6, r7}                @ a pair is two shapes, with air between
+    mov     r1, r5
+    mov     r2, sp
+    far_call place_shapes
+.Lplace_weapon_done:
     add     sp, sp, #16
     pop     {r4-r7, lr}
     bx      lr

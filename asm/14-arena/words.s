@@ -26,25 +26,27 @@
     .balign 4
 title_page:
     box     0, 12, 30, 8
-    line    2, 13, INK_YELLOW
-    .asciz  "\203\204\n\205\206\nSELECT"
-    line    5, 13, INK_WHITE
+    line    1, 13, INK_YELLOW
+    .asciz  "\203\204\n\205\206\nSTART"
+    line    4, 13, INK_WHITE
     .asciz  "drive\nsteer"
-    line    9, 15, INK_WHITE
+    line    7, 15, INK_WHITE
+    .asciz  "pause"
+    line    21, 15, INK_WHITE
     .asciz  "hitboxes"
-    line    13, 13, INK_YELLOW
-    .asciz  "A\nB"
-    line    15, 13, INK_WHITE
+    line    14, 13, INK_YELLOW
+    .asciz  "A\nB\nSELECT"
+    line    16, 13, INK_WHITE
     .asciz  "weapon on/off\ndash"
-    line    2, 16, INK_GREY
-    .asciz  "Spin up. Hit their side."
+    line    1, 16, INK_GREY
+    .asciz  "Spin up, then hit a flank."
     line    2, 18, INK_GREEN
     .asciz  "START cup"
     line    13, 18, INK_BLUE
     .asciz  "SELECT workshop"
     end_page
 choose_page:
-    line    6, 0, TEXT_WHITE
+    line    6, 1, TEXT_WHITE
     .asciz  "CHOOSE YOUR ROBOT"
     box     14, 3, 16, 11
     line    15, 4, INK_WHITE
@@ -80,20 +82,20 @@ banner_page:
     end_page
 champion_page:
     box     0, 14, 30, 6
-    line    8, 0, TEXT_YELLOW
+    line    8, 1, TEXT_YELLOW
     .asciz  "\202 CHAMPION! \202"
-    line    3, 16, INK_WHITE
-    .asciz  "takes the cup. Next time,\ntry it with another."
-    line    3, 18, INK_GREEN
+    line    2, 16, INK_WHITE
+    .asciz  "takes the cup. Well driven!"
+    line    2, 18, INK_GREEN
     .asciz  "START title"
     end_page
 beaten_page:
     box     0, 14, 30, 6
-    line    8, 0, TEXT_RED
+    line    8, 1, TEXT_RED
     .asciz  "OUT OF THE CUP"
-    line    3, 16, INK_WHITE
+    line    2, 16, INK_WHITE
     .asciz  "sends you home in a box."
-    line    3, 18, INK_GREEN
+    line    2, 18, INK_GREEN
     .asciz  "A rematch   START title"
     end_page
 

@@ -1,0 +1,73 @@
+"""The arena as a whole, played through its buttons."""
+
+import random
+
+import numpy as np
+
+from gbakit import kit
+
+CYCLES_A_FRAME = 280896
+START, SELECT, B = 8, 4, 2
+
+
+def enter_the_cup(game, choice=0):
+    game.run(10)
+    for button in ["start", *["right"] * choice, "a", "a"]:
+        game.tap(button)
+    game.run_until(lambda: game.read("game_state") == game.address("STATE_FIGHT"))
+
+
+def test_20000_frames_of_random_input(gba):
+    game, dice, states = gba(kit.program("arena")), random.Random(14), set()
+    game.run(10)
+    while game.frame < 20_000:
+        game.keys = dice.getrandbits(10) & ~(0 if dice.random() < 0.06 else START | SELECT)
+        if game.read("game_state") == game.address("STATE_PAUSED") and dice.random() < 0.8:
+            game.keys = game.keys & ~B | dice.choice((0, START))
+        for _ in range(dice.randint(1, 30)):
+            game.run(1)
+            assert game.busy_cycles < CYCLES_A_FRAME
+        states.add(game.read("game_state"))
+        for robot in ("player", "rival"):
+            assert 8 < game.read(f"{robot}_x") >> 16 < 232
+            assert 24 < game.read(f"{robot}_y") >> 16 < 152
+    assert not game.findings
+    assert states >= set(range(9)) - {game.address("STATE_CHAMPION")}
+
+
+def test_the_busiest_scene_fits_in_a_frame(gba):
+    """Two robots of twelve sectors each, jammed together in a corner, with the overlay on."""
+    game = gba(kit.program("arena"))
+    enter_the_cup(game)
+    game.call("new_round", r0=1, r1=1)
+    game.write("overlay_on", 1)
+    dice, busiest = random.Random(1), 0
+    for frame in range(400):
+        if frame % 4 == 0:
+            for robot in ("player", "rival"):
+                game.write(f"{robot}_x", dice.randint(14, 34) << 16)
+                game.write(f"{robot}_y", dice.randint(30, 50) << 16)
+                game.write(f"{robot}_heading", dice.getrandbits(16))
+                game.write(f"{robot}_phase", dice.getrandbits(16))
+            game.call("throw_sparks", r0=120 << 8, r1=88 << 8, r2=32, r3=3)
+        game.run(1)
+        busiest = max(busiest, game.busy_cycles)
+    assert busiest < 0.75 * CYCLES_A_FRAME
+
+
+def test_the_overlay_hugs_the_art_and_changes_nothing(gba):
+    screens, places = [], []
+    for button in ("select", "l"):
+        game = gba(kit.program("arena"))
+        enter_the_cup(game, choice=3)
+        game.tap(button)
+        game.run(30)
+        screens.append(game.screen.array.copy())
+        centre = game.read("player_x") / 65536, game.read("player_y") / 65536
+        game.run(400)
+        places.append([game.read(name) for name in ("player_x", "rival_y", "player_health")])
+    assert places[0] == places[1]
+    rows, columns = np.nonzero(screens[0][:, :120] == 0x7C1F)
+    assert len(rows) > 60 and not (screens[1] == 0x7C1F).any()
+    distances = np.hypot(columns + 0.5 - centre[0], rows + 0.5 - centre[1])
+    assert 13 < distances.min() <= distances.max() < 15.5
