@@ -25,6 +25,11 @@ def command(
     """Build a ROM (.gba) and its symbols (.elf) from assembly sources."""
     from gbakit.toolchain import build
 
+    for folder in {source.absolute().parent for source in sources}:
+        if (folder / "assets.toml").is_file():
+            from gbakit.toolchain.assets import refresh
+
+            refresh(folder)
     built = build(
         *sources,
         output=output,

@@ -1,12 +1,13 @@
 """Reads a program from a source file, an ELF or a ROM, and says what is wrong with a bad one."""
 
+import contextlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.findings import Finding, Place
-from gbakit.toolchain import make
+from gbakit.toolchain.builder import ROM_SUFFIXES, make
 from gbakit.toolchain.elf import MAGIC, ROM_SIZE, ROM_START, Elf
 from gbakit.toolchain.sources import Sources
 
@@ -55,7 +56,7 @@ def _read(path: Path) -> bytes:
 
 def _from_elf(path: Path, elf: Elf) -> Loaded:
     rom_tool = kit.rom_tool()
-    if elf.is_object or path.suffix.lower() in (".gba", ".agb", ".bin", ".rom"):
+    if elf.is_object or path.suffix.lower() in ROM_SUFFIXES:
         try:
             rom_tool.require_rom(elf.data)
         except rom_tool.RomError as error:
@@ -63,11 +64,9 @@ def _from_elf(path: Path, elf: Elf) -> Loaded:
     rom = elf.image()
     if not rom or elf.stored[0].load != ROM_START:
         raise InputError(f"{path}: it has nothing at {ROM_START:#010x}; link it with gba.ld")
-    try:
+    with contextlib.suppress(rom_tool.RomError):
         # The header is written after linking, so no ELF has one yet.
         rom = rom_tool.fix(rom) if rom_tool.problems(rom) else rom
-    except rom_tool.RomError:
-        pass
     return Loaded(rom, elf, inputs=(path,))
 
 

@@ -55,9 +55,11 @@ class Program:
     @cached_property
     def symbols(self) -> dict[str, int]:
         """The address of each label and the value of each constant, as 32 bits without sign."""
+        # Of two files' symbols with one name, the global one wins, or else the first file's.
+        symbols = sorted(self._elf.symbols[::-1], key=lambda s: s.is_global) if self._elf else []
         return {
             symbol.name: symbol.value
-            for symbol in (self._elf.symbols if self._elf else ())
+            for symbol in symbols
             if symbol.section != UNDEFINED and not symbol.name.startswith("$")
         }
 

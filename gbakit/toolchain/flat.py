@@ -6,10 +6,11 @@ from pathlib import Path
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.toolchain import sources
-from gbakit.toolchain.assets import converted
+from gbakit.toolchain.assets import OUTPUT, converted
 from gbakit.toolchain.process import ORDINARY
 
-_LEFT_BEHIND = (".o", ".elf", ".gba", ".sav", ".tmp")
+_LEFT_BEHIND = ("exercises",)
+_PRODUCTS = (".o", ".elf", ".gba", ".sav", ".tmp")
 
 
 def flat_files(name: str) -> dict[str, bytes]:
@@ -17,17 +18,17 @@ def flat_files(name: str) -> dict[str, bytes]:
     main = kit.program(name)
     home = main.parent
     files = {
-        path.name: path.read_bytes()
-        for path in sorted(home.iterdir())
-        if path.is_file() and path.suffix not in _LEFT_BEHIND and not path.name.startswith(".")
+        path.relative_to(home).as_posix(): path.read_bytes()
+        for path in home.rglob("*")
+        if path.is_file() and _is_handed_out(path.relative_to(home))
     }
-    folders = [home, kit.library()]
-    if generated := converted(home):
-        folders.insert(0, generated)
-        files |= {path.name: path.read_bytes() for path in generated.iterdir()}
     mains = [home / file for file in files if file.endswith(".s")]
-    for path, data in sources.Sources.gather(mains, folders, ORDINARY.source_size).files.items():
-        files[path.name] = data
+    used = sources.Sources.gather(mains, [home, kit.library()], ORDINARY.source_size)
+    files |= {path.name: data for path, data in used.files.items() if path.parent == kit.library()}
+    if generated := converted(home):
+        files[OUTPUT] = (generated / OUTPUT).read_bytes()
+        used = sources.Sources.gather([generated / OUTPUT], [kit.library()], ORDINARY.source_size)
+        files = {path.name: data for path, data in used.files.items()} | files
     for path in (kit.linker_script(), kit.root() / "rom.py"):
         files[path.name] = path.read_bytes()
     # A checkout on Windows may have changed the line ends.
@@ -35,6 +36,11 @@ def flat_files(name: str) -> dict[str, bytes]:
         file: data if b"\0" in data or file.endswith(".bin") else data.replace(b"\r\n", b"\n")
         for file, data in sorted(files.items())
     }
+
+
+def _is_handed_out(path: Path) -> bool:
+    hidden = any(part.startswith((".", "__")) or part in _LEFT_BEHIND for part in path.parts)
+    return not hidden and path.suffix not in _PRODUCTS
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> None:

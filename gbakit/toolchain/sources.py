@@ -48,6 +48,11 @@ def code_of(line: str) -> str:
     return re.sub(r"^\s*(?:[\w.$]+\s*:\s*)*", "", line).strip()
 
 
+def label_of(line: str) -> str:
+    found = _LABEL.match(line)
+    return found[1] if found else ""
+
+
 class Sources:
     """The text of the files that a program was built from."""
 
@@ -90,14 +95,6 @@ class Sources:
                 line += text.count("\n", counted, match.start())
                 counted = match.start()
                 yield match, path, line
-
-    def statements(self, pattern: str) -> Iterator[Place]:
-        """The lines whose code, without label and comment, matches `pattern`."""
-        wanted = re.compile(pattern)
-        for path in self.files:
-            for number, line in enumerate(self.lines(path), 1):
-                if wanted.search(line) and wanted.search(code_of(line)):
-                    yield self.place(path, number)
 
     @cached_property
     def labels(self) -> dict[str, list[tuple[Path, int]]]:

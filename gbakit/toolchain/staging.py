@@ -18,6 +18,11 @@ from gbakit.toolchain.process import Limits
 _MAX_DEPTH = 64
 _OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I)
 _CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
+_LOSES_COUNT = re.compile(rb"\.(?:include|else|end)|\*/", re.I)
+# After an odd number of bytes in code, GNU as pads with a zero and LLVM may not.
+_ALIGNMENT = re.compile(
+    rb"^([ \t]*)(\.(?:balign[ \t]+4|(?:p2)?align[ \t]+2)[ \t]*(?:@|$))", re.I | re.M
+)
 _LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
 
 
@@ -32,15 +37,20 @@ class Stage:
         self.folders = folders
         self.files: dict[Path, bytes] = {}
         self.binaries: list[Path] = []
+        #: For each copy, the real file and line of each of its lines.
+        self.origins: dict[Path, list[tuple[Path, int]]] = {}
+        self.copy_all = False
+        self._for_llvm = False
         self._first = [first] if first else []
         self._work = work
         self._room = limits.source_size
         self._limit = limits.source_size
         self._staged: dict[Path, Path] = {}
 
-    def prepare(self, copy_all: bool, preprocessed: Path | None = None) -> Path:
+    def prepare(self, for_llvm: bool, preprocessed: Path | None = None) -> Path:
         """The file to hand to the assembler."""
-        self._copy_all = copy_all or preprocessed is not None
+        self._for_llvm = for_llvm
+        self.copy_all |= for_llvm or preprocessed is not None
         if preprocessed is None:
             return self._stage(self.main, 0)
         staged = self._stage(self.main, 0, sources.read(preprocessed, self._limit))
@@ -93,10 +103,16 @@ class Stage:
             return match[0][: match.start("name") - match.start() - 1] + _quoted(found)
 
         text = sources.INCLUDE.sub(redirect, self.vet(path, data))
-        if not self._copy_all and text == raw.replace(b"\r\n", b"\n"):
+        if not self.copy_all and text == raw.replace(b"\r\n", b"\n"):
             self._staged[path] = path
         else:
-            copy.write_bytes(_marked(text, path, is_preprocessed))
+            if self._for_llvm:
+                text = _ALIGNMENT.sub(rb"\1.balign 2, 0; \2", text)
+            lines, self.origins[copy] = _marked(text, path, is_preprocessed)
+            if self._for_llvm:
+                # LLVM counts its late messages from the last mark: make that the copy's own.
+                lines.append(b"# %d %s" % (len(lines) + 2, _quoted(copy)))
+            copy.write_bytes(b"\n".join(lines) + b"\n")
         return self._staged[path]
 
 
@@ -118,24 +134,26 @@ def _unquoted(name: bytes) -> Path:
     return Path(os.path.normpath(os.fsdecode(plain)))
 
 
-def _marked(text: bytes, path: Path, is_preprocessed: bool) -> bytes:
-    """`text` with a mark wherever the assembler could lose count: after a directive."""
-    name, number, depth, lost = _quoted(path), 0, 0, True
-    marked = []
+def _marked(
+    text: bytes, path: Path, is_preprocessed: bool
+) -> tuple[list[bytes], list[tuple[Path, int]]]:
+    """The lines of `text` with a mark wherever the assembler could lose count, and their origins.
+
+    A mark inside a macro would be replayed at each use, so there are none there.
+    """
+    number, depth, lost = 0, 0, True
+    lines, origins = [], []
     for line in text.split(b"\n"):
         if is_preprocessed and (mark := _LINE_MARK.match(line)):
-            name, number, lost = _quoted(_unquoted(mark[2])), int(mark[1]) - 1, True
+            path, number, lost = _unquoted(mark[2]), int(mark[1]) - 1, True
             continue
         number += 1
         if lost and depth == 0:
-            marked.append(b"# %d %s" % (number, name))
+            lines.append(b"# %d %s" % (number, _quoted(path)))
+            origins.append((path, number))
             lost = False
-        marked.append(line)
-        if b"." in line:
-            depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
-            lost = lost or bool(_LOSES_COUNT.search(line))
-        lost = lost or b"*/" in line
-    return b"\n".join(marked) + b"\n"
-
-
-_LOSES_COUNT = re.compile(rb"\.(?:include|else|end)", re.I)
+        lines.append(line)
+        origins.append((path, number))
+        depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
+        lost = lost or bool(_LOSES_COUNT.search(line))
+    return lines, origins

@@ -1,0 +1,46 @@
+"""Every ROM of the course, with a zip of each chapter's folder and a manifest of their hashes."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gbakit import kit
+from gbakit.toolchain.builder import make
+from gbakit.toolchain.flat import flat_files
+
+MANIFEST = "manifest.json"
+
+
+def release_files() -> Iterator[tuple[str, bytes]]:
+    """Each file's name and contents, the manifest last. No byte depends on time or place."""
+    listed = {}
+    for name, main in kit.programs().items():
+        for file, data in (
+            (f"{name}.gba", make(main).rom),
+            (f"{main.parent.name}.zip", _zipped(name, flat_files(name))),
+        ):
+            listed[file] = {"sha256": hashlib.sha256(data).hexdigest(), "size": len(data)}
+            yield file, data
+    yield MANIFEST, (json.dumps({"version": 1, "files": listed}, indent=2) + "\n").encode()
+
+
+def _zipped(folder: str, files: dict[str, bytes]) -> bytes:
+    """Not compressed, since each version of zlib may compress differently."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(f"{folder}/{name}")
+            entry.create_system = 3
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, data)
+    return buffer.getvalue()
+
+
+def difference(path: Path, data: bytes) -> str | None:
+    """How the file at `path` fails to be `data`."""
+    if not path.is_file():
+        return "missing"
+    return None if path.stat().st_size == len(data) and path.read_bytes() == data else "differs"
