@@ -50,6 +50,13 @@ class Display:
             loader.function("draw", 3)(self.state.ctypes.data, int(first), int(last))
         return self.m["picture"].reshape(160, 240).copy()
 
+    def afresh(self):
+        """The picture from a renderer that has drawn nothing before."""
+        fresh = Display()
+        for name in "io", "palette", "oam", "vram":
+            fresh.m[name][:] = self.m[name]
+        return fresh.draw()
+
 
 @pytest.fixture
 def display():
@@ -64,18 +71,34 @@ def test_the_picture_depends_neither_on_the_cuts_nor_on_earlier_frames(display):
     rng = np.random.default_rng(1)
     for _ in range(40):
         display.scramble(rng)
-        fresh = Display()
-        for name in "io", "palette", "oam", "vram":
-            fresh.m[name][:] = display.m[name]
         cut = display.draw([0, *sorted(rng.integers(0, 161, 30)), 160])
-        assert (cut == fresh.draw()).all()
+        assert (cut == display.afresh()).all()
         assert cut.max() <= WHITE
+
+
+def test_a_still_scene_notices_every_kind_of_change(display):
+    rng = np.random.default_rng(3)
+    display.scramble(rng)
+    for _ in range(300):
+        name = rng.choice(["io", "palette", "oam", "vram16"])
+        size = hw.BLDY // 2 + 1 if name == "io" else len(display.m[name])
+        start = rng.choice([0, size - 1, *rng.integers(size, size=6)])
+        changed = slice(start, start + 1 + size // 64)
+        for _ in range(rng.integers(4)):
+            display.draw()
+        before = display.m[name][changed].copy()
+        display.m[name][changed] = rng.integers(1 << 16, size=len(before)) & 0xFF7F
+        if not rng.integers(4):  # a change that is shown in part, and taken back
+            display.draw([0, 80])
+            display.m[name][changed] = before
+        assert (display.draw() == display.afresh()).all()
 
 
 def draw_random_scenes():
     display, rng = Display(), np.random.default_rng(2)
-    for _ in range(600):
+    for _ in range(400):
         display.scramble(rng)
+        display.draw()
         display.draw()
 
 

@@ -3,7 +3,9 @@
 The scenes leave out what mGBA 0.10.1 draws differently from GBATEK: tiles beyond the backgrounds'
 memory; lines with too many sprites; a sprite that reaches from the bottom round to the top; mosaic
 in bitmaps, in windows and across affine sprites; the sprite window in Modes 3 and 5 or with
-effects; and see-through sprites with fades or of mixed priorities.
+effects; and see-through sprites with fades or of mixed priorities. With other seeds, about one
+scene in 40 meets another of its faults: a slice of a window under 8 pixels wide, or the edges of an
+affine or wrapped mosaic.
 """
 
 import numpy as np

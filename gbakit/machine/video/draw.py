@@ -19,6 +19,7 @@ from gbakit.machine.video.registers import (
 )
 from gbakit.machine.video.sprites import FOUND_BLENDED, FOUND_WINDOW, follow_oam, sprites_line
 from gbakit.machine.video.state import BG2, OBJ
+from gbakit.machine.video.stillness import is_still
 from gbakit.machine.video.windows import windows_line
 
 BACKGROUNDS = np.array([0b1111, 0b0111, 0b1100, BG2, BG2, BG2, 0, 0], np.uint8)  # of each mode
@@ -114,6 +115,11 @@ def draw(m: State, first: int, last: int) -> None:
     The lines of a frame come in order, in any number of calls. Whole frames may be left out.
     """
     display = register(m, hw.DISPCNT)
+    quick = display & MODE == 3 and not display >> LAYERS_SHIFT & OBJ  # as quick as comparing
+    if first > 0 or last < hw.HEIGHT or quick:
+        m.renderer.last_frame.complete = 0
+    elif is_still(m):
+        return
     if first == 0:
         m.origins_written = 15
         for number in range(4):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gbakit import hardware as hw
 from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.machine.native import Record, array, field, overlay
 
@@ -31,6 +32,17 @@ class Effects(Record):
     faded_offset: int = field(np.uint16)
 
 
+class LastFrame(Record):
+    """What the picture was drawn from."""
+
+    complete: int  # all of the picture, from all of these
+    control: Any = array(np.uint16, hw.DISPSTAT // 2)
+    registers: Any = array(np.uint16, (hw.BLDY - hw.BG0CNT) // 2 + 1)
+    palette: Any = array(np.uint16, hw.PALETTE_SIZE // 2)
+    oam: Any = array(np.uint16, hw.OAM_SIZE // 2)
+    vram: Any = array(np.uint16, hw.VRAM_SIZE // 2)
+
+
 class Renderer(Record):
     effects: Effects
     origins: Any = array(np.int64, 4)  # where this line starts in BG2 and BG3: x, y, x, y
@@ -49,3 +61,5 @@ class Renderer(Record):
     top: Any = array(np.uint16, WIDTH)
     under: Any = array(np.uint16, WIDTH)
     under_colours: Any = array(np.uint16, WIDTH)
+
+    last_frame: LastFrame
