@@ -1,7 +1,7 @@
 @ dig.s: the tools, and how one takes a bite out of the grid.
 
 @ A tool digs a ball, or a flattened one. Each cell near it has a floor: the
-@ density that digging cannot go below. The floor is 0 in the middle, HALF on
+@ density that digging cannot go below. The floor is 0 in the middle, SOLID on
 @ the ball's surface and PACKED a little outside, so a hole ends up round.
     .equ    TOOL_REACH,     0           @ pixels to where the floor is PACKED
     .equ    TOOL_REACH_UP,  4
@@ -16,10 +16,10 @@
     .equ    TOOL_COUNT,     4
 
     .macro  digger radius, up, core, strength, rest
-    .word   \radius + \radius * 64 / (HALF + \core) + 1
-    .word   \up + \up * 64 / (HALF + \core) + 1
-    .word   ((HALF + \core) << 8) / (\radius * \radius)
-    .word   ((HALF + \core) << 8) / (\up * \up)
+    .word   \radius + \radius * 64 / (SOLID + \core) + 1
+    .word   \up + \up * 64 / (SOLID + \core) + 1
+    .word   ((SOLID + \core) << 8) / (\radius * \radius)
+    .word   ((SOLID + \core) << 8) / (\up * \up)
     .word   \core << 8, \strength, \radius, \up, \rest
     .endm
 
@@ -161,7 +161,7 @@ carve_column:
     sub     r3, r3, r2
     strb    r3, [r0, r4]
     add     r10, r10, r2
-    cmp     r3, #HALF
+    cmp     r3, #SOLID
     mov     r12, #1
     biclo   r5, r5, r12, lsl r4         @ no longer solid
     cmp     r4, r8

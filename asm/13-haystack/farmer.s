@@ -55,7 +55,7 @@ hay_near:
     ldr     r2, [r11, #at_farmer_height]
     add     r1, r1, r2
     bl      density_at
-    cmp     r0, #HALF
+    cmp     r0, #SOLID
     pop     {lr}
     bx      lr
 
@@ -83,17 +83,17 @@ turn:
 @ next_tool: take up the next tool that is owned. Hands always are.
 @   changes: r0, r1, r2, r3, r12
 next_tool:
-    ldr     r0, [r11, #at_tool]
+    ldr     r0, =sfx_move
+    ldr     r3, [r11, #at_tool]
     ldr     r1, [r11, #at_owned]
 .Lnext_tool_try:
-    add     r0, r0, #1
-    cmp     r0, #TOOL_COUNT
-    moveq   r0, #0
-    mov     r2, r1, lsr r0
+    add     r3, r3, #1
+    cmp     r3, #TOOL_COUNT
+    moveq   r3, #0
+    mov     r2, r1, lsr r3
     tst     r2, #1
     beq     .Lnext_tool_try
-    str     r0, [r11, #at_tool]
-    ldr     r0, =sfx_move
+    str     r3, [r11, #at_tool]
     b       sound_play
     .ltorg
 

@@ -67,7 +67,7 @@ collect_finds:
     beq     .Lcollect_finds_next        @ taken already
     bl_far  find_column
     ldrb    r0, [r0, r6]
-    cmp     r0, #HALF
+    cmp     r0, #SOLID
     bhs     .Lcollect_finds_next
     mov     r0, #0
     str     r0, [r4, #FIND_KIND - FIND_BYTES]

@@ -6,7 +6,7 @@
     .equ    ROW_BYTES,      GRID_SIDE * COLUMN_BYTES
     .equ    GRID_BYTES,     GRID_SIDE * ROW_BYTES
     .equ    PACKED,         255         @ the density of packed hay; air is 0
-    .equ    HALF,           128         @ from here up, a cell is solid
+    .equ    SOLID,          128         @ half way: the least that counts
     .equ    CELL_SHIFT,     3
     .equ    CELL,           1 << CELL_SHIFT     @ pixels between two cells
 

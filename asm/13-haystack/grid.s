@@ -3,7 +3,7 @@
 @ Beside the densities, each column of the grid has two words, in which bit y
 @ stands for cell y. Unused entries surround them, so that a column at the
 @ edge has four neighbours like any other.
-    .equ    BITS_SOLID,     0           @ the density is HALF or more
+    .equ    BITS_SOLID,     0           @ the density is SOLID or more
     .equ    BITS_HELD,      4           @ known to be joined to the ground
     .equ    BITS_BYTES,     8
     .equ    BITS_ROW_SHIFT, 9
@@ -13,7 +13,7 @@
 @ `dirty`. A layer is all the chunks that share cx, or cy, or cz.
     .equ    CHUNK_SHIFT,    4
     .equ    CHUNK,          1 << CHUNK_SHIFT    @ cells a side
-    .equ    CHUNKS_ALONG,   3
+    .equ    CHUNKS_IN_SLICE, 3 * 2
     .equ    ALL_CHUNKS,     0b111111111111111111
     .equ    X_LAYER,        0b001001001001001001
     .equ    Z_LAYER,        0b000000111000000111
@@ -76,7 +76,7 @@ measure_row:
     mov     r3, #GRID_HEIGHT - 1
 .Lmeasure_row_cell:
     ldrb    r12, [r0, r3]
-    cmp     r12, #HALF                  @ carry = solid...
+    cmp     r12, #SOLID                  @ carry = solid...
     adc     r2, r2, r2                  @ ...and it shifts in from the right
     subs    r3, r3, #1
     bpl     .Lmeasure_row_cell

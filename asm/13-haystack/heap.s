@@ -25,7 +25,7 @@ heap_row:
     ldr     r8, [r8]
     mov     r1, r8, lsr #16
     bl      dome_loss
-    ldr     r7, =(HALF + DOME_SLOPE) << 8
+    ldr     r7, =(SOLID + DOME_SLOPE) << 8
     sub     r7, r7, r0                  @ r7 = the row's peak density, 24.8
     mov     r0, #0
     mov     r1, r4

@@ -351,10 +351,12 @@ item_blurbs:
     .word   .Lblurb_detector, .Lblurb_crow
 .Lblurb_hands:  .asciz  "Free, and itchy.\n1,000 pieces of hay\nearn one coin."
 .Lblurb_fork:   .asciz  "Digs a tunnel twice\nas roomy."
-.Lblurb_scythe: .asciz  "Cuts low and wide.\nUndercut the stack\nand down it comes!"
+.Lblurb_scythe: .ascii  "Cuts low and wide.\nUndercut the stack\n"
+                .asciz  "and down it comes!"
 .Lblurb_vacuum: .asciz  "Swallows hay as fast\nas you can walk."
 .Lblurb_detector:
-                .asciz  "Beeps within 14\nsteps of the needle,\nfaster when nearer."
+                .ascii  "Beeps within 14\nsteps of the needle,\n"
+                .asciz  "faster when nearer."
 .Lblurb_crow:   .asciz  "She knows how far\nthe needle is, but\nshe does go on."
 owned_label:    .asciz  "yours"
 crow_label:     .asciz  "1 min"

@@ -54,7 +54,7 @@ fill_window:
     ldr     r1, [sp, #4]
     bl      slice_column
     ldmia   r0, {r0-r3, r12}
-    orr     r4, r4, r0                  @ solid if either is: HALF is a top bit
+    orr     r4, r4, r0                  @ solid if either is: SOLID is a top bit
     orr     r5, r5, r1
     orr     r6, r6, r2
     orr     r7, r7, r3
@@ -106,7 +106,7 @@ trace_outline:
     eor     r12, r0, r3
     orr     r12, r12, r4
     orr     r12, r12, r5
-    ands    r12, r12, #HALF
+    ands    r12, r12, #SOLID
     strh    r12, [r7], #2
     blne    join_square                 @ its corners are not all alike
     add     r9, r9, #1
@@ -135,11 +135,11 @@ join_square:
     add     r1, r1, r9, lsl #CELL_SHIFT
     orr     r6, r0, r1, lsl #8
     strh    r6, [r7, #-2]
-    tst     r4, #HALF
+    tst     r4, #SOLID
     ldrhne  r0, [r7, #-4]               @ the vertex below
     movne   r1, r6
     blne    draw_line
-    tst     r5, #HALF
+    tst     r5, #SOLID
     cmpne   r8, #0
     ldrhne  r0, [r7, #-2 - VERTEX_STRIDE]   @ the vertex to the left
     movne   r1, r6
@@ -151,21 +151,21 @@ join_square:
 @ 0 to 256, add the point to the sums r4 and r5, and count it in r6.
     .macro  add_crossing from, to, sum_along, sum_across, across
     eor     r12, \from, \to
-    tst     r12, #HALF
+    tst     r12, #SOLID
     beq     1f
     subs    r12, \to, \from
-    rsb     r8, \from, #HALF
+    rsb     r8, \from, #SOLID
     rsbmi   r12, r12, #0
     rsbmi   r8, r8, #0
     ldr     r12, [r7, r12, lsl #2]
-    mul     r8, r12, r8                 @ (HALF - from) / (to - from)
+    mul     r8, r12, r8                 @ (SOLID - from) / (to - from)
     add     \sum_along, \sum_along, r8, lsr #8
     add     \sum_across, \sum_across, #\across
     add     r6, r6, #1
 1:
     .endm
 
-@ place_vertex: the average of the points where a square's sides cross HALF.
+@ place_vertex: the average of the points where a square's sides cross SOLID.
 @   in:      r0, r1 = densities at lower left and right; r2, r3 = upper
 @   out:     r0, r1 = pixels right of and above the lower left corner, 1 to 7
 @   changes: r12

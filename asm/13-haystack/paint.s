@@ -13,47 +13,47 @@
 
     .bss
     .balign 4
-next_column:    .space  4               @ of chunks: they take turns
+last_chunk:     .space  4               @ the one drawn last
 chunks_drawn:   .space  4
 grain_copy:     .space  GRAIN_STRIPS * GRAIN_LINES * 4
 
     .text
     .balign 4
 
-@ redraw_dirty: draw the dirty chunks in one column of the slice's three.
+@ redraw_dirty: draw one of the slice's six chunks, if any is dirty. They take
+@ turns, so that one which keeps changing cannot hold up the others.
 @   changes: r0, r1, r2, r3, r12
 redraw_dirty:
-    push    {r4-r7, lr}
-    mov     r7, #CHUNKS_ALONG
-    ldr     r6, =next_column
-.Lredraw_dirty_column:
+    push    {r4-r6, lr}
+    mov     r5, #CHUNKS_IN_SLICE
+    ldr     r6, =last_chunk
     ldr     r4, [r6]
-    add     r0, r4, #1
-    cmp     r0, #CHUNKS_ALONG
-    moveq   r0, #0
-    str     r0, [r6]
-    mov     r0, r4
+.Lredraw_dirty_chunk:
+    add     r4, r4, #1
+    cmp     r4, #CHUNKS_IN_SLICE
+    moveq   r4, #0                      @ r4 = column * 2, plus 1 for the upper
+    mov     r0, r4, lsr #1
     bl      chunks_in_view
+    ldr     r1, =Y_LAYER
+    tst     r4, #1
+    andeq   r0, r0, r1
+    bicne   r0, r0, r1
     ldr     r1, =dirty
     ldr     r2, [r1]
-    ands    r5, r2, r0                  @ r5 = dirty, and seen in this column
+    tst     r2, r0
     bne     .Lredraw_dirty_found
-    subs    r7, r7, #1
-    bne     .Lredraw_dirty_column
+    subs    r5, r5, #1
+    bne     .Lredraw_dirty_chunk
     b       .Lredraw_dirty_done
 .Lredraw_dirty_found:
-    bic     r2, r2, r5
+    bic     r2, r2, r0
     str     r2, [r1]
-    movs    r0, r5, lsl #32 - Y_LAYER_STEP
-    mov     r0, r4
-    mov     r1, #0
-    blne    draw_chunk                  @ the lower one
-    movs    r0, r5, lsr #Y_LAYER_STEP
-    mov     r0, r4
-    mov     r1, #1
-    blne    draw_chunk                  @ the upper one
+    str     r4, [r6]
+    mov     r0, r4, lsr #1
+    and     r1, r4, #1
+    bl      draw_chunk
 .Lredraw_dirty_done:
-    pop     {r4-r7, lr}
+    pop     {r4-r6, lr}
     bx      lr
     .ltorg
 
@@ -124,6 +124,10 @@ draw_chunk:
     add     r4, r4, #1
     cmp     r4, r5
     blo     .Ldraw_chunk_strip
+    ldr     r0, =crossings + 4          @ the squares right of a short chunk
+    add     r0, r0, r5, lsl #2          @ lie inside the next full one
+    mov     r1, #TRACED_ROWS * CELL
+    bl_far  clear_crossings
     ldr     r0, =chunks_drawn
     ldr     r1, [r0]
     add     r1, r1, #1
@@ -192,14 +196,22 @@ fill_strip:
     subs    r7, r7, #1
     bne     .Lfill_strip_line
 
+    mov     r0, r4                      @ the square over the chunk
     mov     r1, #CELL - 1
-.Lfill_strip_above:                     @ the square over the chunk
-    str     r9, [r4], #CROSSING_STRIDE
-    subs    r1, r1, #1
-    bne     .Lfill_strip_above
     pop     {r4-r11, lr}
-    bx      lr
+    b       clear_crossings
     .ltorg
+
+@ clear_crossings: wipe part of a strip that was traced, but is not painted.
+@   in:      r0 = its lowest word, r1 = lines
+@   changes: r0, r1, r2
+clear_crossings:
+    mov     r2, #0
+.Lclear_crossings_line:
+    str     r2, [r0], #CROSSING_STRIDE
+    subs    r1, r1, #1
+    bne     .Lclear_crossings_line
+    bx      lr
 
 @ plant_tufts: on a second background, lay loose straws across each vertex.
 @   in:      r0 = column within the chunk

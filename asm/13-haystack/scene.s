@@ -176,7 +176,7 @@ scene_show:
     strpl   r2, [r1]
     orr     r0, r0, r0, lsl #4
     ldr     r12, =REG_MOSAIC
-    strh    r0, [r12]                   @ it hides the three frames of redrawing
+    strh    r0, [r12]                   @ it hides the six frames of redrawing
     b       tint_sky
     .ltorg
 

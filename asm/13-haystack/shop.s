@@ -12,7 +12,7 @@
     .section .rodata
     .balign 4
 prices:
-    .word   0, 60, 300, 900, 700, 0
+    .word   0, 100, 400, 1000, 800, 0
 
     .text
     .balign 4
