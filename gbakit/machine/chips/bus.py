@@ -20,29 +20,54 @@ def ones(size: int) -> int:
 
 
 @inline
-def read(m: State, address: int, size: int) -> int:
-    """The value at an address rounded down to its size."""
+def plain(m: State, address: int, size: int, stores: bool) -> int:
+    """Where an aligned access to plain memory lies in State.bytes; -1 if it needs the long way."""
     region = m.regions[address >> 24 & 0xFF]
     offset = address & region.mask & 0x1FFFFFF
-    if offset < region.readable and not address & size - 1:
-        at = region.base + offset & 0x3FFFFFF
-        if not memory.marks(m, min(at, ROM_AT), size) & watch.UNWRITTEN * EACH_BYTE:
-            return memory.load(m, at, size)
-    return read_slowly(m, address, size)
+    limit = (region.byte_writable if size == 1 else region.writable) if stores else region.readable
+    if offset >= limit or address & size - 1:
+        return -1
+    at = region.base + offset & 0x3FFFFFF
+    marks = memory.marks(m, at if stores else min(at, ROM_AT), size)
+    return -1 if marks & (-1 if stores else watch.UNWRITTEN * EACH_BYTE) else at
+
+
+@inline
+def plain_words(m: State, address: int, count: int, stores: bool) -> int:
+    """The same for some words in a row."""
+    at, region = plain(m, address, 4, stores), m.regions[address >> 24 & 0xFF]
+    if at < 0 or at + 4 * count > region.base + region.readable:
+        return -1
+    index, end = at >> 2, (at >> 2) + count * (at < ROM_AT)
+    while index < end:
+        if m.marks32[index] & (-1 if stores else watch.UNWRITTEN * EACH_BYTE):
+            return -1
+        index = index + 1 & 0xFFFFFF
+    return at
+
+
+@inline
+def store_plain(m: State, at: int, size: int, value: int) -> None:
+    """Store the low bytes of a value where `plain` said."""
+    m.changed |= memory.load(m, at, size) ^ value & ones(size)
+    memory.store(m, at, size, value)
+
+
+@inline
+def read(m: State, address: int, size: int) -> int:
+    """The value at an address rounded down to its size."""
+    at = plain(m, address, size, False)
+    return memory.load(m, at, size) if at >= 0 else read_slowly(m, address, size)
 
 
 @inline
 def write(m: State, address: int, size: int, value: int) -> None:
     """Store the low bytes of a value at an address rounded down to its size."""
-    region = m.regions[address >> 24 & 0xFF]
-    offset = address & region.mask & 0x1FFFFFF
-    if offset < (region.byte_writable if size == 1 else region.writable) and not address & size - 1:
-        at = region.base + offset & 0x3FFFFFF
-        if not memory.marks(m, at, size):
-            m.changed |= memory.load(m, at, size) ^ value & ones(size)
-            memory.store(m, at, size, value)
-            return
-    write_slowly(m, address, size, value)
+    at = plain(m, address, size, True)
+    if at >= 0:
+        store_plain(m, at, size, value)
+    else:
+        write_slowly(m, address, size, value)
 
 
 @compiled

@@ -50,6 +50,7 @@ def operation(m: State, segment: Segment, kind: int, rd: int, rn: int, constant:
     draft, op = m.draft, segment.operations[segment.count]
     segment.count += 1
     op.kind, op.condition, op.pc = kind, draft.condition, draft.pc
+    op.handler = kind if draft.condition == ALWAYS else cpu.CONDITIONAL
     op.rd, op.rn, op.rm, op.writeback = rd, rn, ZERO, SINK
     op.constant, op.scale, op.indexed, op.flags, op.registers = constant, 0, -1, 0, 0
     op.before, draft.cycles = draft.cycles, 0
@@ -133,12 +134,12 @@ def _with_pc(m: State, segment: Segment, word: int, used: int) -> None:
         is_register = position >= 12 or (position == 0 and not word & 0x02000000)
         if (is_register or (position == 8 and by_register)) and word >> position & 15 == PC:
             word ^= (PC ^ spare) << position
-    operation(m, segment, cpu.MOVE, LENT, spare, 0)
+    lend = operation(m, segment, cpu.MOVE, LENT, spare, 0)
     _emit_constant(m, spare, draft.pc_value + 4 * by_register)
     emit(m, word)
     if draft.condition != ALWAYS and word & 0x100000:
         # The instruction may change the flags that its condition tests, so the tail always runs.
-        segment.operations[segment.count - 1].condition = draft.condition = ALWAYS
+        lend.handler, lend.condition, draft.condition = cpu.MOVE, ALWAYS, ALWAYS
         tail &= ~cpu.TAIL_RESTORES
     draft.ending, draft.target = BRANCHES, tail
 
@@ -241,16 +242,18 @@ def _block_transfer(m: State, segment: Segment, word: int) -> None:
     if has_pc and not loads:
         _readable(m, segment, PC, memory.instruction_size(draft.pc))
     kind = cpu.LOAD_MANY if loads else cpu.STORE_MANY
-    op = operation(m, segment, kind, SINK, rn, 4 * before if up else 4 - span - 4 * before)
+    op = operation(
+        m, segment, kind, max(1, count(listed)), rn, 4 * before if up else 4 - span - 4 * before
+    )
     op.registers, op.scale = listed & 0x7FFF | has_pc << SCRATCH, span if up else -span
     draft.writes |= listed if loads else 0
     if word & 0x200000 and rn != PC:
-        op.writeback = rn
+        op.writeback, op.flags = rn, (not loads and listed >> rn & 1) * cpu.STORES_BASE
         draft.writes |= 1 << rn
     if loads and has_pc:
         jump(m, segment, SCRATCH, 0, privileged * cpu.RESTORES | (rn == SP) * cpu.RETURNS)
     elif privileged:
-        op.flags = cpu.USER_BANK
+        op.flags |= cpu.USER_BANK
         draft.ending = FALLS_THROUGH
 
 

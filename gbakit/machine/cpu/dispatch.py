@@ -9,7 +9,7 @@ from gbakit.machine.chips import clock, display, interrupts, keypad, memory
 from gbakit.machine.cpu import execute, segments, status, unicorn, waits
 from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.state import SLOT_SHIFT, WORD
-from gbakit.machine.native import compiled, entry, inline
+from gbakit.machine.native import compiled, entry, wide
 from gbakit.machine.state import State
 from gbakit.machine.watch import calls, pauses
 from gbakit.machine.watch import state as watch
@@ -91,9 +91,9 @@ def _admit(m: State, slot: int) -> bool:
 
 
 @compiled
-def _leaves(m: State, slot: int) -> bool:
+def leaves(m: State) -> bool:
     """After a store that woke a chip or changed code: end the segment here, if that matters."""
-    segment, reasons = m.segments[slot], m.leave
+    segment, reasons = m.segments[m.previous], m.leave
     size = memory.instruction_size(m.pc)
     m.leave = 0
     rest = max((segment.key & WORD) + size * (segment.length - 1) - m.pc, size * m.owed)
@@ -111,29 +111,31 @@ def _leaves(m: State, slot: int) -> bool:
     return True
 
 
-@inline
-def _run_segment(m: State, slot: int) -> None:
-    segment, previous = m.segments[slot], m.segments[m.previous & cpu.SLOTS - 1]
-    if previous.taken == slot:
-        m.clock += previous.refill
-        m.prefetched = 0
-        if previous.link:
-            calls.enter(m, previous.link - 4, segment.key, previous.link, watch.ROUTINE)
-    if (segment.fresh < m.epoch or m.clock >= m.deadline) and not _admit(m, slot):
-        return
-    m.previous = slot
-    r = unicorn.registers(m)
-    for index in range(segment.count):
-        if execute.perform(m, r, segment.operations[index], slot) and _leaves(m, slot):
-            return
-    m.clock += segment.after
+@compiled
+def _run_if_admitted(m: State, slot: int, time: int) -> None:
+    m.clock = time
+    if _admit(m, slot):
+        m.previous = slot
+        execute.perform(m, m.segments[slot].operations[0], m.clock)
 
 
 @entry
 def on_block(engine: int, address: int, size: int, m: State) -> None:
-    """Unicorn's block hook. The second of a slot's two branches is a block too, and needs none."""
-    if not address & (1 << SLOT_SHIFT) - 1:
-        _run_segment(m, address >> SLOT_SHIFT & cpu.SLOTS - 1)
+    """Unicorn's block hook."""
+    if address & (1 << SLOT_SHIFT) - 1:  # the second of a slot's two branches is a block too
+        return
+    slot = address >> SLOT_SHIFT & cpu.SLOTS - 1
+    segment, previous = m.segments[slot], m.segments[m.previous & cpu.SLOTS - 1]
+    taken = -wide(previous.taken == slot)
+    time = m.clock + (previous.refill & taken)
+    m.prefetched &= ~taken
+    if previous.link & taken:
+        calls.enter(m, previous.link - 4, segment.key, previous.link, watch.ROUTINE)
+    if segment.fresh < m.epoch or time >= m.deadline:
+        _run_if_admitted(m, slot, time)
+    else:
+        m.previous = slot
+        execute.perform(m, segment.operations[0], time)
 
 
 @entry

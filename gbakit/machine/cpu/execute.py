@@ -1,213 +1,280 @@
-"""Carries out a segment's operations: its loads, stores, indirect jumps and exceptions."""
+"""Carries out a segment's operations. This is the machine's hot path.
+
+Each handler ends by calling the next, which LLVM makes a jump. The short way through a handler
+calls nothing else, so it saves no registers; it is why each long way is a function of its own.
+"""
 
 from gbakit import hardware as hw
-from gbakit.machine import state
-from gbakit.machine.chips import bus, clock, memory
-from gbakit.machine.cpu import segments, status
+from gbakit.machine.chips import bus, memory
+from gbakit.machine.cpu import control, dispatch, status
 from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.decode import rotate
-from gbakit.machine.cpu.state import ALWAYS, LR, SLOT_SHIFT, SLOT_WORDS, WORD, Operation
+from gbakit.machine.cpu.state import WORD, Operation
 from gbakit.machine.cpu.unicorn import registers
-from gbakit.machine.native import Words, compiled, inline, lowest_bit, signed, wide
+from gbakit.machine.native import compiled, inline, lowest_bit, primitive, signed, wide
 from gbakit.machine.state import State
-from gbakit.machine.watch import calls, incidents
-from gbakit.machine.watch import state as watch
 
 PREFETCH_HALFWORDS = 8
-MISSING_BIOS_FUNCTION = 0xE7F000F0  # what our BIOS runs, with the function's number in r12
+
+
+@primitive
+def next_operation(op: Operation) -> Operation:  # type: ignore[empty-body]
+    """The one after it in its segment."""
 
 
 @inline
-def _spend(m: State, op: Operation, cycles: int, address: int) -> None:
-    """Count cycles during which the CPU does not fetch. The prefetch buffer may fill meanwhile."""
-    if op.prefetch and address >> 24 < hw.ROM:
+def _spend(m: State, op: Operation, clock: int, cycles: int, address: int) -> int:
+    """The clock after cycles in which the CPU does not fetch, though the prefetch buffer may."""
+    if not op.prefetch or address >> 24 >= hw.ROM:
+        clock += cycles + op.refetch
+    elif cycles > 2:
         ahead = m.prefetched - op.pc
         ahead = ahead >> 1 if 0 <= ahead < 2 * PREFETCH_HALFWORDS else 0
         shift = lowest_bit(op.prefetch)
-        fetched = max(1, min(cycles - 2 + op.prefetch >> shift, PREFETCH_HALFWORDS - ahead))
+        fetched = min(cycles - 2 + op.prefetch >> shift, PREFETCH_HALFWORDS - ahead)
         m.prefetched = op.pc + 2 * (ahead + fetched - 1)
-        m.clock += max(0, cycles - 1 - (fetched << shift))
-    else:
-        m.clock += cycles + op.refetch
+        clock += max(0, cycles - 1 - (fetched << shift))
+    return clock
 
 
 @inline
-def _address(r: Words, op: Operation) -> int:
+def _go_on(m: State, op: Operation, clock: int, cycles: int, address: int) -> None:
+    perform(m, next_operation(op), _spend(m, op, clock, cycles, address))
+
+
+@inline
+def _address(m: State, op: Operation) -> int:
+    r = registers(m)
     base, offset = wide(r[op.rn]), op.constant + wide(r[op.rm]) * op.scale
     r[op.writeback] = base + offset
     return base + (offset & op.indexed) & WORD
 
 
-@inline
-def _load(m: State, r: Words, op: Operation, size: int, extends: bool) -> None:
-    address = _address(r, op)
-    value = bus.read(m, address, size)
-    skew = 8 * (address & size - 1)
-    r[op.rd] = signed(value, 8 * size) >> skew if extends else rotate(value, skew)
-    _spend(m, op, memory.access_cycles(m, address, size) + 1, address)
+@compiled
+def _load_slowly(m: State, op: Operation, clock: int, address: int, size: int, sign: bool) -> None:
+    m.clock, m.pc = clock, op.pc
+    value, skew = bus.read_slowly(m, address, size), 8 * (address & size - 1)
+    registers(m)[op.rd] = signed(value, 8 * size) >> skew if sign else rotate(value, skew)
+    _go_on(m, op, clock, memory.access_cycles(m, address, size) + 1, address)
 
 
 @inline
-def _store(m: State, r: Words, op: Operation, size: int) -> None:
-    value = wide(r[op.rd])
-    address = _address(r, op)
-    bus.write(m, address, size, value)
-    _spend(m, op, memory.access_cycles(m, address, size), address)
+def _load(m: State, op: Operation, clock: int, size: int, sign: bool) -> None:
+    address = _address(m, op)
+    at = bus.plain(m, address, size, False)
+    if at < 0:
+        _load_slowly(m, op, clock, address, size, sign)
+    else:
+        value, cycles = memory.load(m, at, size), memory.access_cycles(m, address, size)
+        registers(m)[op.rd] = signed(value, 8 * size) if sign else value
+        _go_on(m, op, clock, cycles + 1, address)
+
+
+@compiled
+def _go_on_or_leave(m: State, op: Operation, clock: int) -> None:
+    m.clock = clock
+    if not m.leave or not dispatch.leaves(m):
+        perform(m, next_operation(op), clock)
+
+
+@compiled
+def _store_slowly(m: State, op: Operation, clock: int, address: int, size: int, value: int) -> None:
+    m.clock, m.pc = clock, op.pc
+    bus.write_slowly(m, address, size, value)
+    _go_on_or_leave(m, op, _spend(m, op, clock, memory.access_cycles(m, address, size), address))
 
 
 @inline
-def _transfer_many(m: State, r: Words, op: Operation, loads: bool) -> None:
-    base = wide(r[op.rn])
-    start = address = base + op.constant & WORD
-    region = m.regions[start >> 24]
-    cycles = wide(region.next32) - region.first32 + loads  # as in mGBA: see docs/accuracy.md
-    control, listed = m.control, wide(op.registers)
-    if loads:
-        r[op.writeback] = base + op.scale
-    if op.flags:
+def _store(m: State, op: Operation, clock: int, size: int) -> None:
+    value = wide(registers(m)[op.rd])
+    address = _address(m, op)
+    at = bus.plain(m, address, size, True)
+    if at < 0:
+        _store_slowly(m, op, clock, address, size, value)
+    else:
+        cycles = memory.access_cycles(m, address, size)
+        bus.store_plain(m, at, size, value)
+        _go_on(m, op, clock, cycles, address)
+
+
+@inline
+def _many_cycles(m: State, op: Operation, address: int, stores: bool) -> int:
+    """The first word is timed as mGBA times it: see docs/accuracy.md."""
+    region = m.regions[address >> 24 & 0xFF]
+    return (op.rd + 1) * region.next32 - region.first32 + (not stores)
+
+
+@compiled
+def _many_slowly(m: State, op: Operation, clock: int, start: int) -> None:
+    m.clock, m.pc = clock, op.pc
+    r, mode, stores = registers(m), m.control, op.kind == cpu.STORE_MANY
+    address, listed, moved = start, wide(op.registers), wide(r[op.rn]) + op.scale
+    base = wide(op.writeback)
+    if not stores or op.flags & cpu.USER_BANK:
+        r[base], base = moved, cpu.SINK
+    if op.flags & cpu.USER_BANK:
         status.set_control(m, cpu.SYSTEM)
     while listed:
-        if loads:
-            r[lowest_bit(listed)] = bus.read(m, address, 4)
+        if stores:
+            bus.write_slowly(m, address, 4, r[lowest_bit(listed)])
+            r[base] = moved  # after the first word
         else:
-            bus.write(m, address, 4, r[lowest_bit(listed)])
-            if not op.flags:  # the base moves after the first store
-                r[op.writeback] = base + op.scale
-        listed &= listed - 1
-        address = address + 4 & WORD
-        cycles += region.next32
-    if op.flags:
-        status.set_control(m, control)
-        if not loads:
-            r[op.writeback] = base + op.scale
-    _spend(m, op, cycles, start)
+            r[lowest_bit(listed)] = bus.read_slowly(m, address, 4)
+        listed, address = listed & listed - 1, address + 4 & WORD
+    status.set_control(m, mode)
+    _go_on_or_leave(m, op, _spend(m, op, clock, _many_cycles(m, op, start, stores), start))
 
 
 @inline
-def _multiply(m: State, r: Words, op: Operation) -> None:
-    """A multiplication takes a cycle for each byte of the multiplier that matters."""
-    value = wide(r[op.rn])
-    if op.scale and value >> 31:
-        value ^= WORD
-    _spend(m, op, op.constant + 1 + (value > 0xFF) + (value > 0xFFFF) + (value > 0xFFFFFF), 0)
-
-
-@inline
-def _exit_to(m: State, slot: int, target: int) -> None:
-    m.code[slot * SLOT_WORDS + cpu.EXIT_WORD] = target << SLOT_SHIFT
-
-
-@inline
-def _jump(m: State, r: Words, op: Operation, slot: int) -> None:
-    address = wide(r[op.rn]) + op.constant & WORD
-    thumb = (address if op.flags & cpu.EXCHANGES else op.pc) & 1
-    if op.flags & cpu.RESTORES:
-        saved = status.saved(m)
-        status.write(m, saved, WORD, False)
-        thumb = saved >> 5 & 1
-    if op.flags & cpu.LINKS:
-        r[LR] = op.pc + 2
-    if op.pc < hw.BIOS_SIZE:
-        m.bios_word = m.words[(op.pc >> 2) + 2]
-    target = address | 1 if thumb else address & ~3
-    m.clock += memory.refill_cycles(m, target)
-    m.prefetched = 0
-    calls.jumped(m, op, target)
-    _exit_to(m, slot, segments.decoded(m, target))
-
-
-@compiled
-def _shifted(m: State, value: int, shift: int) -> int:
-    """An offset shifted right. An amount of 0 means 32, or for a rotation, `rrx`."""
-    kind, amount = shift & 3, shift >> 2
-    if kind == 3:
-        return rotate(value, amount) if amount else registers(m)[cpu.CARRY] << 31 | value >> 1
-    return (value if kind == 1 else signed(value, 32)) >> (amount if amount else 32)
-
-
-@compiled
-def _swap(m: State, r: Words, op: Operation) -> None:
-    address, size = wide(r[op.rn]) + op.constant & WORD, wide(op.scale)
-    value = bus.read_slowly(m, address, size)
-    bus.write_slowly(m, address, size, r[op.rm])
-    r[op.rd] = rotate(value, 8 * (address & size - 1))
-    m.clock += 2 * memory.access_cycles(m, address, size) + 1
-
-
-@compiled
-def _trap(m: State, op: Operation, slot: int) -> None:
-    following = op.pc + memory.instruction_size(op.pc) & WORD
-    if op.kind == cpu.SOFTWARE_INTERRUPT:
-        mode, vector = status.SUPERVISOR, status.SWI_VECTOR
-    else:
-        mode, vector = status.UNDEFINED, status.UNDEFINED_VECTOR
-        if op.pc < hw.BIOS_SIZE and op.constant & WORD == MISSING_BIOS_FUNCTION:
-            clock.give_up(m, state.BIOS_FUNCTION, registers(m)[12])
-        elif op.kind == cpu.CRASH:
-            incidents.report(m, watch.NOTHING_TO_RUN, op.pc, 0, 0)
-            m.asleep, m.leave = state.CRASHED, state.FOR_HARDWARE
-            return
+def _many(m: State, op: Operation, clock: int, stores: bool) -> None:
+    r = registers(m)
+    base, listed = wide(r[op.rn]), wide(op.registers)
+    address = base + op.constant & WORD
+    at = bus.plain_words(m, address, op.rd, stores)
+    if at < 0 or op.flags:
+        _many_slowly(m, op, clock, address)
+        return
+    r[op.writeback] = base + op.scale
+    index, differences = at >> 2, 0
+    while listed:
+        if stores:
+            value = wide(r[lowest_bit(listed)])
+            differences |= m.words[index] ^ value
+            m.words[index] = value
         else:
-            incidents.report(m, watch.UNDEFINED_INSTRUCTION, op.pc, 0, op.constant & WORD)
-    calls.enter(m, op.pc, vector, following, watch.BIOS_CALL)
-    status.enter_exception(m, mode, vector, following & ~1)
-    _exit_to(m, slot, segments.decoded(m, vector))
+            r[lowest_bit(listed)] = m.words[index]
+        listed, index = listed & listed - 1, index + 1 & 0xFFFFFF
+    if stores:
+        m.changed |= differences
+    _go_on(m, op, clock, _many_cycles(m, op, address, stores), address)
 
 
 @compiled
-def _perform_rare(m: State, r: Words, op: Operation, slot: int) -> None:
-    value, of_saved = wide(r[op.rn]), op.flags & cpu.SAVED_STATUS != 0
-    if op.kind == cpu.MOVE:
-        r[op.rd] = value
-    elif op.kind == cpu.SHIFT:
-        r[op.rd] = _shifted(m, value, op.constant)
-    elif op.kind == cpu.READ_STATUS:
-        r[op.rd] = status.saved(m) if of_saved else status.current(m)
-    elif op.kind == cpu.WRITE_STATUS:
-        status.write(m, value + op.constant, op.scale & WORD, of_saved)
-        m.changed = 1
-    elif op.kind == cpu.SWAP:
-        _swap(m, r, op)
-    else:
-        _trap(m, op, slot)
+def _load32(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, 4, False)
+
+
+@compiled
+def _load16(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, 2, False)
+
+
+@compiled
+def _load8(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, 1, False)
+
+
+@compiled
+def _load_signed16(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, 2, True)
+
+
+@compiled
+def _load_signed8(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, 1, True)
+
+
+@compiled
+def _store32(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, 4)
+
+
+@compiled
+def _store16(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, 2)
+
+
+@compiled
+def _store8(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, 1)
+
+
+@compiled
+def _load_many(m: State, op: Operation, clock: int) -> None:
+    _many(m, op, clock, False)
+
+
+@compiled
+def _store_many(m: State, op: Operation, clock: int) -> None:
+    _many(m, op, clock, True)
+
+
+@compiled
+def _set(m: State, op: Operation, clock: int) -> None:
+    registers(m)[op.rd] = op.constant
+    perform(m, next_operation(op), clock)
+
+
+@compiled
+def _multiply(m: State, op: Operation, clock: int) -> None:
+    """Unicorn multiplies. It takes a cycle for each byte of the multiplier that matters."""
+    value = wide(registers(m)[op.rn])
+    value ^= WORD * (op.scale & value >> 31)
+    cycles = op.constant + 1 + (value > 0xFF) + (value > 0xFFFF) + (value > 0xFFFFFF)
+    _go_on(m, op, clock, cycles, 0)
+
+
+@compiled
+def _jump(m: State, op: Operation, clock: int) -> None:
+    m.clock, m.pc = clock, op.pc
+    control.jump(m, op)
+
+
+@compiled
+def _rare(m: State, op: Operation, clock: int) -> None:
+    m.clock, m.pc = clock, op.pc
+    control.perform(m, op)
+    _go_on_or_leave(m, op, m.clock)
+
+
+@compiled
+def _conditional(m: State, op: Operation, clock: int) -> None:
+    if status.passes(m, op.condition):
+        _handle(m, op, clock, op.kind)
+        return
+    if op.kind >= cpu.JUMP:
+        control.exit_to(m, m.segments[m.previous & cpu.SLOTS - 1].following)
+    perform(m, next_operation(op), clock)
 
 
 @inline
-def perform(m: State, r: Words, op: Operation, slot: int) -> bool:
-    """Do one operation. True if the segment may have to end here: see State.leave."""
-    m.clock += op.before
-    m.pc, kind = op.pc, op.kind
-    if op.condition != ALWAYS and not status.passes(m, op.condition):
-        if kind >= cpu.JUMP:
-            _exit_to(m, slot, m.segments[slot].following)
-    elif kind == cpu.LOAD32:
-        _load(m, r, op, 4, False)
-    elif kind == cpu.SET:
-        r[op.rd] = op.constant
-    elif kind == cpu.LOAD16:
-        _load(m, r, op, 2, False)
-    elif kind == cpu.LOAD8:
-        _load(m, r, op, 1, False)
-    elif kind == cpu.LOAD_SIGNED16:
-        _load(m, r, op, 2, True)
-    elif kind == cpu.LOAD_SIGNED8:
-        _load(m, r, op, 1, True)
-    elif kind == cpu.LOAD_MANY:
-        _transfer_many(m, r, op, True)
-    elif kind == cpu.MULTIPLY:
-        _multiply(m, r, op)
-    elif kind == cpu.JUMP:
-        _jump(m, r, op, slot)
+def _handle(m: State, op: Operation, clock: int, handler: int) -> None:
+    if handler == cpu.LOAD32:
+        _load32(m, op, clock)
+    elif handler == cpu.LOAD16:
+        _load16(m, op, clock)
+    elif handler == cpu.LOAD8:
+        _load8(m, op, clock)
+    elif handler == cpu.LOAD_SIGNED16:
+        _load_signed16(m, op, clock)
+    elif handler == cpu.LOAD_SIGNED8:
+        _load_signed8(m, op, clock)
+    elif handler == cpu.LOAD_MANY:
+        _load_many(m, op, clock)
+    elif handler == cpu.STORE32:
+        _store32(m, op, clock)
+    elif handler == cpu.STORE16:
+        _store16(m, op, clock)
+    elif handler == cpu.STORE8:
+        _store8(m, op, clock)
+    elif handler == cpu.STORE_MANY:
+        _store_many(m, op, clock)
+    elif handler == cpu.SET:
+        _set(m, op, clock)
+    elif handler == cpu.MULTIPLY:
+        _multiply(m, op, clock)
+    elif handler == cpu.JUMP:
+        _jump(m, op, clock)
+    elif handler == cpu.CONDITIONAL:
+        _conditional(m, op, clock)
     else:
-        if kind == cpu.STORE32:
-            _store(m, r, op, 4)
-        elif kind == cpu.STORE16:
-            _store(m, r, op, 2)
-        elif kind == cpu.STORE8:
-            _store(m, r, op, 1)
-        elif kind == cpu.STORE_MANY:
-            _transfer_many(m, r, op, False)
-        else:
-            _perform_rare(m, r, op, slot)
-        return m.leave != 0
-    return False
+        _rare(m, op, clock)
+
+
+@inline
+def perform(m: State, op: Operation, clock: int) -> None:
+    """Do a segment's operations from this one on, and leave the clock at the segment's end."""
+    if op.handler == cpu.END:
+        m.clock = clock + op.before
+    else:
+        _handle(m, op, clock + op.before, op.handler)

@@ -157,7 +157,8 @@ def _decode(m: State, slot: int, first_word: int) -> None:
         _tail(m, segment)
     else:
         _gather(m, segment, first_word)
-    segment.after = draft.cycles
+    end = segment.operations[segment.count]
+    end.handler, end.before = cpu.END, draft.cycles
     _emit_ending(m, slot)
     segment.inputs = draft.inputs & 0x7FFF if _waits(m, slot) else -1
     known = m.known_waits[slot & 31]

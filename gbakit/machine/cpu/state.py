@@ -21,7 +21,7 @@ SLOT_SHIFT = 7
 SLOT_WORDS = (1 << SLOT_SHIFT) // 4
 SLOTS = 1 << 15
 EXIT_WORD = SLOT_WORDS - 1  # holds the slot that an indirect jump goes to
-MOST_OPERATIONS = 12
+MOST_OPERATIONS = 13
 MOST_INSTRUCTIONS = 32
 
 # A segment's key is its address, with bit 0 set in Thumb state, and one of these above that.
@@ -33,23 +33,24 @@ TAIL_JUMPS, TAIL_RESTORES, TAIL_REGISTER_SHIFT = 1 << 34, 1 << 35, 36
     SET, LOAD32, LOAD16, LOAD8, LOAD_SIGNED16, LOAD_SIGNED8, LOAD_MANY, MULTIPLY, SHIFT,
     STORE32, STORE16, STORE8, STORE_MANY, SWAP, READ_STATUS, WRITE_STATUS, MOVE,
     JUMP, SOFTWARE_INTERRUPT, UNDEFINED, CRASH,
-) = range(21)  # fmt: skip
+    CONDITIONAL, END,
+) = range(23)  # fmt: skip
 
 # Operation.flags
-EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, SAVED_STATUS = 1, 2, 4, 8, 16, 32
+EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2, 4, 8, 16, 32, 64
 
 
 class Operation(Record):
     """What the hook does for an instruction. An address is rn + (constant + rm * scale)."""
 
+    handler: int = field(np.uint8)  # the kind, or CONDITIONAL; END after the last operation
     kind: int = field(np.uint8)
     condition: int = field(np.uint8)
-    rd: int = field(np.uint8)
+    rd: int = field(np.uint8)  # for a block transfer, how many registers it moves
     rn: int = field(np.uint8)
     rm: int = field(np.uint8)
     writeback: int = field(np.uint8)  # the register that takes the address, or SINK
     indexed: int = field(np.int8)  # -1 to use the address; 0 to use rn, as after `[rn], #4`
-    flags: int = field(np.uint8)
     constant: int = field(np.int32)
     scale: int = field(np.int32)  # for a block transfer, what the base moves by
     pc: int = field(np.uint32)
@@ -57,6 +58,7 @@ class Operation(Record):
     before: int = field(np.int16)  # cycles since the operation before, with this one's fetch
     refetch: int = field(np.int8)  # what the next fetch costs extra for not being sequential
     prefetch: int = field(np.int8)  # wait states of a prefetched halfword; 0 with no prefetch
+    flags: int = field(np.uint8)
 
 
 class Segment(Record):
@@ -64,14 +66,13 @@ class Segment(Record):
     taken: int = field(np.int32)  # the slot that its direct branch goes to, or 0
     refill: int = field(np.int32)  # the cycles that taking the branch adds
     link: int = field(np.uint32)  # the return address, if the branch is a call
-    after: int = field(np.int16)  # cycles after the last operation
     count: int = field(np.uint8)  # of operations
     length: int = field(np.uint8)  # in instructions; 0 until it is decoded
     key: int
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
     following: int = field(np.int32)  # the slot that it falls into, or 0
     inputs: int = field(np.int32)  # for a waiting loop, the registers that it depends on; else -1
-    operations: Any = array(Operation, MOST_OPERATIONS)
+    operations: Any = array(Operation, MOST_OPERATIONS + 1)
 
 
 class Draft(Record):

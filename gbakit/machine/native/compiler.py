@@ -9,6 +9,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any, get_type_hints
 
@@ -27,11 +28,13 @@ INT = ir.IntType(64)
 
 PRIMITIVES: dict[str, Callable[[Any, Any], Any]] = {
     "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
+    "next_operation": lambda build, record: build.gep(record, [INT(1)]),
     "count_bits": lambda build, value: build.ctpop(value),
     "lowest_bit": lambda build, value: build.cttz(value, ir.IntType(1)(1)),
 }
 
 
+@cache
 def _numba_type(annotation: Any) -> Any:
     if annotation is Words:
         return types.CPointer(types.uint32)
@@ -42,6 +45,7 @@ def _numba_type(annotation: Any) -> Any:
     return {int: types.int64, bool: types.boolean, type(None): types.void}[annotation]
 
 
+@cache
 def _signature(function: Function) -> Any:
     *arguments, result = map(_numba_type, get_type_hints(function, include_extras=True).values())
     return result(*arguments)
@@ -134,6 +138,8 @@ def _define_variadic(module: ir.Module) -> None:
 
 def compile_unit(modules: list[str]) -> bytes:
     """The object file for the marked functions of these modules."""
+    # numba spells a record's type out, field by field, each time that it types a use of one.
+    types.Record.__repr__ = lambda record: f"Record{record._code}"
     for name in modules:
         import_module(name)
     for function in _marked():
