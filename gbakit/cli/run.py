@@ -119,7 +119,10 @@ class _Printer:
     def catch_up(self) -> None:
         from gbakit.playthrough.report import printable
 
-        log = list(self._console.log)
+        log = self._console.log
+        if len(log) < self._lines:
+            click.echo("log: (too long to keep whole; these are its last lines)")
+            self._lines = 0
         for line in log[self._lines :]:
             click.echo(f"log: {printable(line)}")
         self._lines = len(log)

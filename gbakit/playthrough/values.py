@@ -176,7 +176,8 @@ class Values:
         def contains() -> bool:
             nonlocal searched, found
             log = self._console.log
-            found = found or any(text in log[line] for line in range(searched, len(log)))
+            start = searched if searched <= len(log) else 0  # A very long log loses its start.
+            found = found or any(text in log[line] for line in range(start, len(log)))
             searched = len(log)
             return found
 

@@ -20,7 +20,7 @@ def mgba():
     return console_class("mgba")
 
 
-@pytest.fixture(scope="session", params=["mgba"])
+@pytest.fixture(scope="session", params=["gbakit", "mgba"])
 def emulator(request):
     if request.param == "mgba":
         request.getfixturevalue("mgba")

@@ -67,8 +67,6 @@ main:
     strhne  r0, [r7, #0x6C]
     tst     r5, #0x02
     blne    print
-    tst     r5, #0x04
-    blne    blunder
     b       .Lmain_in_vblank
 
 print:
@@ -83,11 +81,6 @@ print:
     ldr     r0, =0x04FFF700
     ldr     r1, =0x0103
     strh    r1, [r0]
-    bx      lr
-
-blunder:
-    ldr     r0, =x + 1
-    ldr     r0, [r0]                    @ misaligned
     bx      lr
 
 add_to_x:

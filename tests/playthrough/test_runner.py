@@ -202,3 +202,19 @@ def test_junit_keeps_text_as_text(play):
     root = ElementTree.fromstring(report.junit([play("tap a"), failed]))
     assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("2", "1", "0")
     assert root.find("testsuite/testcase/failure").get("message") == "<b> & ]]>"
+
+
+def test_call_gives_registers_and_cycles_until_time_passes(play):
+    steps = [
+        "set x = 10",
+        "call add_to_x with r0 = 2, R1 = -20",
+        "expect r0 == -8 and x == -8 and 0 < cycles < 200",
+        "call add_to_x with r0 = r0, r1 = 1 within 1 frame",
+        "expect x == -15",
+        "hold right for 2 frames",
+        "expect x == -13 and r11 == 1234",
+    ]
+    assert_passes(play(*steps, on="gbakit"))
+    assert "must be a call" in play(*steps, "expect cycles", on="gbakit").failure.reason
+    stuck = play("call never_returns within 2 frames", on="gbakit")
+    assert stuck.status == "failed" and "never_returns" in stuck.failure.reason

@@ -1,0 +1,135 @@
+import csv
+import os
+import zipfile
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from gbakit import kit
+from gbakit.errors import InputError, ProgramError
+from gbakit.grading import pool, reports, submissions
+from gbakit.grading.marks import Grade, Mark, checks_of
+from gbakit.playthrough import parser
+
+GOOD = kit.program("minijogo").read_text(encoding="utf-8")
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text, encoding="utf-8")
+
+
+def test_each_submission_is_graded_alone(cli, tmp_path):
+    write("secret.s", ".equ SECRET, 1\n")
+    write("class/2 João/minijogo.s", GOOD)
+    write("class/10 nested/work/Jogo.s", GOOD)
+    write("class/lone.s", GOOD)
+    write("class/=restart/minijogo.s", GOOD.replace("=pressed", "=keys"))
+    write("class/hangs/minijogo.s", GOOD.replace("main_loop:", "main_loop: b ."))
+    write("class/typo/minijogo.s", GOOD + "\n.text\nbogus r0\n")
+    write("class/endless/minijogo.s", GOOD + "\n.text\n.rept 1 << 30\nnop\n.endr\n")
+    write("class/outside/minijogo.s", f'.include "{(tmp_path / "secret.s").as_posix()}"\n' + GOOD)
+    write("class/copies/minijogo.s", '.include "../lone.s"\n')
+    write("class/neighbour.s", '.include "lone.s"\n')
+    write("class/essay.pdf", "")
+    write("class/.DS_Store", "")
+    with zipfile.ZipFile("class/zipped.zip", "w") as archive:
+        archive.writestr("work/minijogo.s", GOOD)
+        archive.writestr("__MACOSX/work/._minijogo.s", "")
+    before = sorted(Path("class").rglob("*"))
+
+    done = cli("grade", "class", "minijogo", "-j", 2)
+
+    assert done.exit_code == 0
+    assert "12 submissions: 4 passed everything, 2 failed a scenario, 6 could not" in done.output
+    assert sorted(Path("class").rglob("*")) == before
+    with open("grades/grades.csv", encoding="utf-8-sig", newline="") as file:
+        rows = {row["submission"]: row for row in csv.DictReader(file)}
+    perfect = [name for name, row in rows.items() if row["percent"] == "100"]
+    assert perfect == ["2 João", "10 nested", "lone.s", "zipped.zip"]
+    failed = [title for title, mark in list(rows["'=restart"].items())[6:] if mark == "0"]
+    assert failed == ["holding Start restarts only once"]
+    assert "minijogo.s:" in rows["typo"]["first failure"]
+    for name in ("outside", "copies"):
+        assert "outside" in rows[name]["first failure"]
+    assert "data:image/png" in Path("grades/grades.html").read_text(encoding="utf-8")
+
+
+def test_a_submission_that_outlasts_its_time_is_stopped_and_the_next_is_graded(tmp_path):
+    start = '.include "start.s"\n'
+    busy = "main: ldr r0, =length\n ldr r1, ={}\n str r1, [r0]\n1: add r2, r2, #1\n b 1b\n"
+    for name, frames in (("a.s", 1_000_000), ("b.s", 1)):
+        write(tmp_path / name, start + busy.format(frames) + ".bss\nlength: .space 4\n")
+    script = parser.parse('scenario "s"\nwait 5 frames\nwait length frames')
+    entries = submissions.find_submissions(tmp_path)
+    slow, quick = pool.grade(entries, checks_of([script]), jobs=1, seconds=3)
+    assert (slow.passed, quick.passed) == (0, 1)
+    assert "stopped after 3 s" in slow.problem
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({"GAME.s": "", "old/game.s": "", "other.s": "main:"}, "GAME.s"),
+        ({"mine.s": "main:", "keys.s": "read_keys:"}, "mine.s"),
+        (
+            {"one.s": "main:", "two.s": "main:"},
+            "cannot tell which of these is game.s: one.s, two.s",
+        ),
+        ({"game.gba": ""}, "there is no game.s, nor any other .s file"),
+    ],
+)
+def test_the_main_source_is_found_but_never_guessed(tmp_path, files, chosen):
+    for name, text in files.items():
+        write(tmp_path / "ana" / name, text)
+    try:
+        found = submissions.main_source(tmp_path / "ana", "game.s", tmp_path).name
+    except ProgramError as error:
+        found = str(error)
+    assert found == chosen
+
+
+def test_a_zip_stays_in_its_folder_and_under_the_limit(tmp_path, monkeypatch):
+    archive, scratch = tmp_path / "a.zip", tmp_path / "scratch"
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("../game.s", " " * 5000)
+    assert submissions.main_source(archive, "game.s", scratch) == scratch / "game.s"
+    monkeypatch.setattr(submissions, "MOST_BYTES", 4999)
+    with pytest.raises(ProgramError, match="a submission can have"):
+        submissions.main_source(archive, "game.s", scratch)
+    archive.write_bytes(b"PK")
+    with pytest.raises(ProgramError, match="cannot unpack"):
+        submissions.main_source(archive, "game.s", scratch)
+
+
+if os.name == "posix":
+
+    def test_links_are_not_followed(tmp_path):
+        write(tmp_path / "ana/game.s", "")
+        (tmp_path / "bia").mkdir()
+        (tmp_path / "bia/game.s").symlink_to(tmp_path / "ana/game.s")
+        (tmp_path / "caio").symlink_to(tmp_path / "ana")
+        for name in ("bia", "caio"):
+            with pytest.raises(ProgramError, match="links are not followed"):
+                submissions.main_source(tmp_path / name, "game.s", tmp_path)
+
+
+def test_a_missing_baseline_is_the_instructors_error(tmp_path):
+    script = parser.parse('scenario "s"\nexpect screen matches "a.png"', tmp_path / "a.play")
+    with pytest.raises(InputError, match=r"a\.play:2: .*a\.png does not exist"):
+        checks_of([script])
+
+
+def test_names_and_messages_stay_text():
+    nasty = '=1+1<script>"&lt;'
+    checks = checks_of([parser.parse(f"scenario '{nasty}'\ntap a")])
+    grades = [Grade(nasty, [Mark(False, nasty, nasty, (nasty,))]), Grade("\t@x\udcff", [], nasty)]
+    table = list(csv.reader(reports.as_csv(grades, checks).decode("utf-8-sig").splitlines()))
+    assert table[0][6] == table[1][0] == table[1][5] == table[2][5] == f"'{nasty}"
+    assert table[2][0] == "'\t@x\ufffd"
+    tags, texts = [], []
+    page = HTMLParser()
+    page.handle_starttag, page.handle_data = lambda tag, _: tags.append(tag), texts.append
+    page.feed(reports.as_html(grades, checks, nasty))
+    assert "script" not in tags and texts.count(nasty) == 9
