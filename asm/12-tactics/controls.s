@@ -2,6 +2,7 @@
 
     .equ    PAD,                 KEY_RIGHT | KEY_LEFT | KEY_UP | KEY_DOWN
     .equ    PAD_GRACE,           3      @ frames to add a diagonal's other half
+    .equ    HOLD_FRAMES,         20     @ before a held A repeats
     .equ    CURSOR_RANGE,        20     @ cells from the hero
     .equ    DELAY_BEAT,          4      @ frames that a lost turn takes
 
@@ -12,6 +13,7 @@
     .bss
 wish:               .space  4           @ buttons pressed and not yet obeyed
 wish_wait:          .space  4
+since_press:        .space  4           @ frames
 cursor_x:           .space  4
 cursor_y:           .space  4
 power:              .space  4
@@ -24,15 +26,17 @@ pad_directions:
 
     .text
 @ gather_wish: keep a press that comes while the others are still moving.
-@   changes: r0, r1, r2, r12
+@   changes: r0-r3, r12
 gather_wish:
     ldr     r12, =wish
-    ldmia   r12, {r0, r1}
+    ldmia   r12, {r0, r1, r3}
     subs    r1, r1, #1
     movlt   r1, #0
+    add     r3, r3, #1
     get     r2, pressed
     cmp     r2, #0
     beq     .Lgather_wish_store
+    mov     r3, #0
     tst     r0, #PAD
     moveq   r1, #PAD_GRACE
     tst     r2, #PAD
@@ -46,7 +50,7 @@ gather_wish:
     movlo   r0, #0
     cmp     r2, #HERO_TURN
     movhi   r0, #0                      @ menus read the buttons themselves
-    stmia   r12, {r0, r1}
+    stmia   r12, {r0, r1, r3}
     bx      lr
     .ltorg
 
@@ -103,6 +107,9 @@ hero_turn:
     bne     .Lhero_turn_chosen
     get     r4, keys
     and     r4, r4, #PAD | KEY_A        @ these repeat while held
+    get     r0, since_press
+    cmp     r0, #HOLD_FRAMES
+    biclo   r4, r4, #KEY_A
 .Lhero_turn_chosen:
     tst     r4, #KEY_START
     movne   r0, #PAUSED

@@ -110,44 +110,52 @@ plan:
     bx      lr
     .ltorg
 
+@ follow_route: take a route's first step. What is left of the route becomes
+@ the creature's own, and so reserves the next cell.
+@   in:      r0 = creature, which has just looked; r1 = route, or 0
+@   out:     r0 = 1 if it moved
+@   changes: r0-r3
+follow_route:
+    push    {r4, r5, lr}
+    mov     r4, r0
+    movs    r5, r1
+    moveq   r0, #0
+    and     r1, r5, #7
+    blne    try_step
+    cmp     r0, #0
+    moveq   r5, #0                      @ blocked: the route is no good
+    mov     r5, r5, lsr #4
+    str     r5, [r4, #C_ROUTE]
+    pop     {r4, r5, lr}
+    bx      lr
+
 @ walk: take one step towards a cell. The old route serves until the goal
-@ moves or the way is blocked. What is left of it reserves the next cell.
+@ moves or the way is blocked.
 @   in:      r0 = creature, r1 = x, r2 = y, r3 = its old route
 @   changes: r0-r3, r12
 walk:
-    push    {r4-r7, lr}
+    push    {r4-r6, lr}
     mov     r4, r0
     mov     r5, r1
     mov     r6, r2
-    mov     r7, r3
     add     r1, r5, r6, lsl #16
-    ldr     r0, [r4, #C_GOAL]
+    ldr     r2, [r4, #C_GOAL]
     str     r1, [r4, #C_GOAL]
-    cmp     r0, r1
-    movne   r7, #0
-    cmp     r7, #0
-    beq     .Lwalk_plan
-    mov     r0, r4
-    and     r1, r7, #7
-    bl      try_step
+    cmp     r1, r2
+    moveq   r1, r3
+    movne   r1, #0
+    bl      follow_route
     cmp     r0, #0
-    bne     .Lwalk_moved
-.Lwalk_plan:
+    bne     .Lwalk_done
     mov     r0, r4
     mov     r1, r5
     mov     r2, r6
     bl      plan
-    movs    r7, r0
-    beq     .Lwalk_moved                @ it can get no nearer
+    mov     r1, r0
     mov     r0, r4
-    and     r1, r7, #7
-    bl      try_step
-    cmp     r0, #0
-    moveq   r7, #0
-.Lwalk_moved:
-    mov     r7, r7, lsr #4
-    str     r7, [r4, #C_ROUTE]
-    pop     {r4-r7, lr}
+    bl      follow_route
+.Lwalk_done:
+    pop     {r4-r6, lr}
     bx      lr
 
 @ wander: perhaps take a step, any way.
@@ -173,14 +181,6 @@ home_distance:
     ldr     r1, [r0, #C_HOME_X]
     ldr     r2, [r0, #C_HOME_Y]
     b       distance
-
-@ walk_home: take one step towards home.
-@   in:      r0 = creature, r3 = its old route
-@   changes: r0-r3, r12
-walk_home:
-    ldr     r1, [r0, #C_HOME_X]
-    ldr     r2, [r0, #C_HOME_Y]
-    b       walk
 
 @ think: one creature's turn.
 @   in:      r0 = creature
@@ -277,8 +277,10 @@ idle:
     cmp     r5, r0
     bls     .Lidle_at_home
     mov     r0, r4
+    ldr     r1, [r4, #C_HOME_X]
+    ldr     r2, [r4, #C_HOME_Y]
     mov     r3, r6
-    bl      walk_home
+    bl      walk
     ldr     r0, [r4, #C_TEAM]
     ldr     r1, [r4, #C_DELAY]
     cmp     r0, #TEAM_PARTY
@@ -289,8 +291,8 @@ idle:
     mov     r0, r4
     far_call look
     mov     r0, r4
-    ldr     r3, [r4, #C_ROUTE]
-    bl      walk_home
+    ldr     r1, [r4, #C_ROUTE]
+    bl      follow_route
     b       .Lidle_done
 .Lidle_at_home:
     ldr     r1, [r4, #C_TEAM]

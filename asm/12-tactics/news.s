@@ -336,11 +336,11 @@ tell_gem:
 tell_alert:
     push    {lr}
     bl      in_view
-    pop     {lr}
     cmp     r0, #0
-    bxeq    lr
-    ldr     r0, =sfx_alert
-    b       sound_play
+    ldrne   r0, =sfx_alert
+    blne    sound_play
+    pop     {lr}
+    bx      lr
     .ltorg
 
 @ tell_step: the hero's footfall.

@@ -40,7 +40,7 @@
     .equ    DIRECTIONS,          8
     .equ    STRAIGHT_COST,       10
     .equ    DIAGONAL_COST,       14     @ ten times the root of two
-    .equ    CREATURE_CAP,        100    @ cells that a search may close
+    .equ    CREATURE_CAP,        80     @ cells that a search may close
     .equ    HERO_CAP,            600
 
 @ What a search for a route reports.

@@ -248,6 +248,9 @@ route_avoid:
     cmplo   r1, #WINDOW
     bxhs    lr
     add     r0, r0, r1, lsl #WINDOW_SHIFT
+    ldr     r1, [r10, #S_BEST]
+    cmp     r0, r1
+    bxeq    lr  @ the start: an ally may have reserved it
     ldr     r1, [r10, #S_STAMP]
     ldr     r2, =NODE_CLOSED | NODE_UNREACHED
     orr     r2, r2, r1, lsl #NODE_STAMP_SHIFT

@@ -36,8 +36,8 @@ site_herd:          .byte   BOAR, 0, 0, BOAR, 2, -1, 0
 site_cache:         .byte   AN_ITEM, 0, 0, AN_ITEM + POTION, 1, 0, 0
 site_hermit:        .byte   HERMIT, 0, 0, AN_ITEM + ETHER, 1, 1, 0
 site_camp:
-    .byte   HERMIT, 0, -2, AN_ITEM + POTION, 1, 0, AN_ITEM + BUCKLER, 3, 0
-    .byte   BOAR, -3, 3, SLIME, 12, 0, 0
+    .byte   SLIME, 12, -1, BOAR, -3, 3, HERMIT, 0, -2
+    .byte   AN_ITEM + POTION, 1, 0, AN_ITEM + BUCKLER, 3, 0, 0
 site_east:
     .byte   KING, 0, 0, SLIME, -1, 2, SLIME, 1, -2
     .byte   AN_ITEM + GEM, 0, 0, AN_ITEM + SWORD, 0, 1, 0
@@ -316,7 +316,7 @@ sites_follow:
     blt     .Lsites_follow_done
     str     r12, [r4, #8]               @ 6, 3 or 0: one row of three
     cmp     r12, #3
-    addhi   r1, r1, #1
+    addeq   r1, r1, #1
     sublo   r1, r1, #1
     push    {r0, r1}
     bl      fill_plot

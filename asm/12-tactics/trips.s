@@ -1,6 +1,6 @@
 @ trips.s: the hero's route to the cursor, and walking it a step a turn.
 
-    .equ    TRIP_WORK,           120    @ cells that A* closes in a frame
+    .equ    TRIP_WORK,           80     @ cells that A* closes in a frame
 
     .bss
 trip_searching:     .space  4

@@ -3,7 +3,7 @@
 
     .equ    AWAKE_RANGE,         16     @ strangers further off stand still
     .equ    LOST_RANGE,          48     @ and so do companions, this far off
-    .equ    WORK_A_FRAME,        70     @ in cells closed by A*
+    .equ    WORK_A_FRAME,        50     @ in cells closed by A*
     .equ    WORK_TO_THINK,       12     @ what a look and a step are worth
     .equ    ROWS_A_FRAME,        3      @ of the window, while loading
     .equ    REST_STAMINA,        3

@@ -14,8 +14,7 @@ world_key:          .space  4           @ the seed, well mixed
     .section .iwram, "ax", %progbits
 @ How common each biome is, out of 256.
 biome_weights:
-    .byte   72, 64, 40, 40, 40
-    .balign 4
+    .byte   72, 64, 40, 40, 40, 0, 0, 0
 
 @ Out of 256: cells of rock, tree, brush and flowers; plots with a pond.
 terrain_weights:
@@ -30,18 +29,19 @@ road_bends:
     .byte   0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 2, 2, 2, 1
     .byte   1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, -1
     .byte   -2, -2, -2, -3, -3, -3, -3, -3, -3, -2, -2, -2, -1, -1, -1, 0
-    .balign 4
+    .balign 4, 0
 
 @ world_hash: 32 bits that look random and belong to one place.
 @   in:      r0 = x, r1 = y, r2 = salt
 @   out:     r0 = the bits
 @   changes: r0-r3, r12
 world_hash:
+    ldr     r12, =random_hash           @ it is in ROM, too far for `b`
     get     r3, world_key
     add     r0, r0, r1, lsl #16
     add     r3, r3, r2
     eor     r0, r0, r3
-    far_jump random_hash
+    bx      r12
     .ltorg
 
 @ biome_at: which biome a cell lies in.
