@@ -62,7 +62,7 @@ go_to:
 
 @ was_pressed: test keys that went down in this frame. "ne" means one did.
 @   in:      r0 = KEY_ bits
-@   changes: r1
+@   out:     r1 = all the keys that went down
 was_pressed:
     ldr     r1, =pressed
     ldr     r1, [r1]

@@ -123,7 +123,7 @@ fight_frame:
 @ judge: end the round at a knock-out, or when time is up. The robot with the
 @ larger share of its health left wins.
 @   out:     r0 = VERDICT_
-@   changes: r1, r2, r3, r12
+@   changes: r1, r2, r3
 judge:
     ldr     r2, =player
     ldr     r3, =rival

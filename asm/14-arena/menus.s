@@ -21,7 +21,7 @@ stand_pair:
     b       make_robot
 
 @ show_off: turn both weapons slowly, for a menu.
-@   changes: r0, r1, r2, r3, r12
+@   changes: r0, r1, r2, r3
 show_off:
     push    {r4, lr}
     mov     r4, #SHOW_SPIN

@@ -173,7 +173,7 @@ shapes_overlap:
 @ boxes_meet: the cheap test that spares most pairs the dear one.
 @   in:      r0 = shape, r1 = shape
 @   out:     r0 = 1 if their boxes overlap, and r1, r2 = the overlap's centre
-@   changes: r3, r12
+@   changes: r3
 boxes_meet:
     push    {r4-r7}
     ldmib   r0, {r4-r7}

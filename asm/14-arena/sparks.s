@@ -18,7 +18,7 @@ shake:          .space 4                @ frames of it left
 
 @ throw_sparks: send some sparks off in all directions.
 @   in:      r0 = x, r1 = y (24.8), r2 = how many, r3 = SPARK_FIRE or _SMOKE
-@   changes: r0, r1, r2, r3, r12
+@   changes: r0, r1, r2
 throw_sparks:
     push    {r4-r10, lr}
     mov     r4, r0

@@ -113,7 +113,7 @@ place_weapon:
 @ throw_speed: how hard a weapon throws, which follows the speed of its tip.
 @   in:      r0 = robot
 @   out:     r0 = pixels a frame (16.16)
-@   changes: r1, r2, r3, r12
+@   changes: r1, r2, r3
 throw_speed:
     push    {r4, lr}
     ldr     r1, [r0, #ROBOT_KIND]

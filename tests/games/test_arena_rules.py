@@ -334,6 +334,17 @@ def test_damage_goes_with_the_square_of_the_spin(robots):
         assert robot.do("bite_damage", r1=other.address).r0 == pytest.approx(expected, abs=1)
 
 
+@pytest.mark.parametrize(("heading", "gap", "share"), [(0, 34, 1), (TURN // 2, 40, 1 / 4)])
+def test_a_weapon_takes_a_quarter_of_the_damage_that_a_body_does(robots, heading, gap, share):
+    robot, other = robots(LINTEL, TREFOIL)
+    robot.place(100, 88, spin=FULL)
+    other.place(100 + gap, 88, heading=heading, spin=FULL)
+    robot.do("meet_robot", r1=other.address)
+    assert other.design("armour") - other["health"] == robot.design("power") * share
+    assert robot["spin"] == FULL // 2
+    assert robot["vx"] < 0 < other["vx"]
+
+
 def test_no_robot_is_unbeatable_or_hopeless(game):
     wins = np.zeros((8, 8), int)
     for seed, (a, b) in enumerate(itertools.permutations(KINDS, 2)):
