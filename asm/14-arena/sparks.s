@@ -50,7 +50,7 @@ throw_sparks:
 
 @ smoulder: puff smoke from a robot that is nearly done for, or that dashes.
 @   in:      r0 = robot
-@   changes: r0, r1, r2, r3, r12
+@   changes: r0, r1, r2, r3
 smoulder:
     ldr     r1, [r0, #ROBOT_DASH]
     cmp     r1, #DASH_FRAMES - 4
