@@ -9,7 +9,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.errors import GbakitError, InputError, NotEmulatedError
-from gbakit.machine import bios, save_file, state
+from gbakit.machine import bios, replay, save_file, state
 from gbakit.machine.cpu.state import THUMB
 from gbakit.machine.engine import Engine
 from gbakit.machine.native import loader
@@ -54,6 +54,7 @@ class Machine:
         self.numbers.unicorn = self._engine.handle
         self.numbers.register_file = self._engine.register_file
         self.numbers.rom_size, self.numbers.checking = len(rom) + -len(rom) % 4, checking
+        self._replay = replay.Replay()
         self._power_on(chip, save)
 
     def _call(self, name: str, *arguments: int) -> int:
@@ -86,6 +87,8 @@ class Machine:
 
     def run(self, keys: int, frame: int, clock: int) -> int:
         """Run until that frame or cycle is reached, or there is news; return the news."""
+        if self.numbers.early_draws >= replay.PATIENCE:
+            self._replay.note(self, keys, frame)
         news = self._run(self.address, keys, frame, clock)
         if news & state.CODE_FULL:
             self._engine.forget_all()
@@ -109,6 +112,7 @@ class Machine:
 
     def picture(self, unfinished: bool = False) -> np.ndarray:
         """A copy of the last whole frame's picture, or of the one that the beam is drawing."""
+        self._replay.settle(self)
         self._call("catch_up")
         whole = self.numbers.picture_start < self.numbers.frame_start
         pixels: np.ndarray = self.arrays["picture" if whole or unfinished else "shown"]
@@ -137,6 +141,7 @@ class Machine:
 
     def write(self, address: int, data: bytes) -> None:
         """Change memory, all or nothing. A register acts as if the CPU had stored to it."""
+        self._replay.settle(self)
         for for_real in (False, True):
             for done in range(0, len(data), TRANSFER_SIZE):
                 part = np.frombuffer(data[done : done + TRANSFER_SIZE], np.uint8)
@@ -155,10 +160,12 @@ class Machine:
 
     def set_status(self, status: int) -> None:
         """Change CPSR, which may bring another mode's registers into view."""
+        self._replay.settle(self)
         self._call("set_status", status)
 
     def set_register(self, number: int, value: int) -> None:
         """Change one of r0 to r15."""
+        self._replay.settle(self)
         if number < 15:
             self.arrays["registers"][number] = value & 0xFFFFFFFF
         else:
@@ -190,10 +197,16 @@ class Machine:
 
     def snapshot(self) -> bytes:
         """The console's whole state."""
+        self._replay.settle(self)
+        return self.copy_state()
+
+    def copy_state(self) -> bytes:
+        """The same, though perhaps without the last frame's picture."""
         return self._memory[self._state]
 
     def restore(self, snapshot: bytes) -> None:
         """Go back to a snapshot of a machine with the same ROM."""
+        self._replay.forget(self)
         self._memory[self._state] = snapshot
         self.numbers.paused_at = self.numbers.clock
         self._call("distrust_code")

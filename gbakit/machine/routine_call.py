@@ -25,8 +25,8 @@ def calling(machine: Machine, address: int, registers: dict[int, int]) -> Iterat
     held_back, taken = int(arrays["io"][hw.IF >> 1]), numbers.interrupts_taken
     back = state.RETURN_TO_HOST | address & 1
     try:
-        arrays["io"][hw.IF >> 1] = numbers.asleep = numbers.prefetched = 0
         machine.set_status(SYSTEM | (address & 1) * THUMB)
+        arrays["io"][hw.IF >> 1] = numbers.asleep = numbers.prefetched = 0
         for number, value in ({LR: back, PC: address} | registers).items():
             machine.set_register(number, value)
         numbers.depth = numbers.calling = numbers.careful = 1

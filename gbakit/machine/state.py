@@ -137,6 +137,9 @@ class State(Record):
     stop_frame: int
     stop_clock: int
     careful: int  # the run may stop in mid-frame, so every picture is kept
+    early_draws: int  # frames that a store made the renderer draw, since anyone looked
+    blind: int  # such a store loses the picture instead: see replay.py
+    picture_lost: int
     checking: int
     listening: int
     calling: int

@@ -69,6 +69,38 @@ def test_the_screen_is_the_last_frame_whatever_comes_after(ran):
     assert (gba.frame, gba.screen.pixel(0, 0)) == (6, 5)
 
 
+RASTER = """
+    put 0x04000000, 0; mov r4, #0x04000000; mov r6, #0x05000000; add r7, r4, #0x130
+1:  ldrh r0, [r4, #6]; cmp r0, r1; beq 1b
+    mov r1, r0; ldrh r2, [r7]; add r5, r5, r2; strh r5, [r6]; b 1b
+"""
+
+
+@pytest.mark.parametrize("frames", [5, 20, 73, 74, 200])
+@pytest.mark.parametrize("then", ["look", "write", "snapshot", "cycles", "run"])
+def test_a_picture_that_no_one_was_watching_is_the_same(assemble, frames, then):
+    program = assemble(RASTER)
+    watched, unwatched = GBA(program), GBA(program)
+    for frame in range(frames):
+        for gba in (watched, unwatched):
+            gba.keys = frame * 37
+            gba.run(1)
+        watched.screen.pixel(0, 0)
+    assert unwatched.machine.numbers.picture_lost == (frames > 9)
+    for gba in (watched, unwatched):
+        if then == "write":
+            gba.write(0x05000000, 0, size=2)
+        elif then == "snapshot":
+            gba.restore(gba.snapshot())
+        elif then == "cycles":
+            gba.run_cycles(150_000)
+        elif then == "run":
+            gba.run(30)
+    assert len(set(watched.screen.array[:, 0])) > 50
+    assert unwatched.screen == watched.screen
+    assert (unwatched.cycles, unwatched.registers) == (watched.cycles, watched.registers)
+
+
 def test_memory_that_is_not_there_is_refused_whole(ran):
     gba = ran(GAME)
     with pytest.raises(InputError, match="no memory at 0x10000000"):

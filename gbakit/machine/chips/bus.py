@@ -146,7 +146,7 @@ def put(m: State, at: int, size: int, value: int) -> None:
     if memory.load(m, at, size) != value:
         m.changed = 1
         if state.PALETTE_AT <= at < state.IWRAM_AT or state.VRAM_AT <= at < state.EWRAM_AT:
-            display.catch_up(m)
+            display.before_change(m)
         if memory.marks(m, at, size) & watch.CODE * EACH_BYTE:
             _change_code(m, at, size)
             kept &= ~watch.CODE

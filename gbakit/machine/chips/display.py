@@ -56,7 +56,7 @@ def write(m: State, offset: int, value: int) -> None:
     """A store to one of the display's registers."""
     moves_origin = hw.BG2X <= offset < hw.WIN0H and offset & 8 != 0
     if offset != hw.DISPSTAT and (moves_origin or value != m.io[offset >> 1]):
-        catch_up(m)
+        before_change(m)
     m.io[offset >> 1] = value
     if moves_origin:
         m.origins_written |= 1 << (offset >> 3 & 2 | offset >> 2 & 1)
@@ -92,7 +92,7 @@ def _begin_picture(m: State) -> None:
         catch_up(m)
         for index in range(HEIGHT * hw.WIDTH):
             m.shown[index] = m.picture[index]
-    m.drawn, m.picture_start = 0, m.frame_start + VBLANK_CYCLES
+    m.drawn, m.picture_lost, m.picture_start = 0, 0, m.frame_start + VBLANK_CYCLES
     memory.open_video(m, False)
 
 
@@ -130,6 +130,17 @@ def catch_up(m: State) -> None:
             m.drawn = passed
             if passed == HEIGHT:
                 memory.open_video(m, True)
+
+
+@compiled
+def before_change(m: State) -> None:
+    """A store is about to change what the display shows."""
+    if m.drawn == 0 and m.clock >= m.picture_start + HDRAW_CYCLES:
+        m.early_draws += 1
+        if m.blind:
+            m.drawn, m.picture_lost = HEIGHT, 1
+            memory.open_video(m, True)
+    catch_up(m)
 
 
 @compiled

@@ -11,6 +11,7 @@ from gbakit.machine.state import NEVER, POLLED_CLOCK, State
 CASCADE, IRQ, RUNNING = 0x04, 0x40, 0x80
 PRESCALER_SHIFTS = np.array([0, 6, 8, 10])
 TOP = 0x10000
+START_DELAY = 2  # cycles
 FAR = 1 << 40  # ticks; most of a day at the least
 
 
@@ -75,7 +76,7 @@ def read(m: State, number: int) -> int:
     """A counter."""
     update(m)
     m.polled |= POLLED_CLOCK
-    return m.timers[number].counter
+    return max(0, m.timers[number].counter)
 
 
 @compiled
@@ -86,7 +87,7 @@ def write(m: State, offset: int, value: int) -> None:
     m.io[offset >> 1] = value
     if offset & 2:
         if value & ~timer.control & RUNNING:
-            timer.counter = timer.reload
+            timer.counter = timer.reload - START_DELAY * (not value & (CASCADE | 3))
         timer.control = value
     else:
         timer.reload = value
