@@ -73,7 +73,7 @@ smoulder:
     b       throw_sparks
 
 @ update_sparks: make sparks for this frame's events, and move them all.
-@   changes: r0, r1, r2, r3, r12
+@   changes: r0, r1, r2, r3
 update_sparks:
     push    {r4-r6, lr}
     ldr     r4, =game_state
