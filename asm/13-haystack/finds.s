@@ -140,7 +140,7 @@ update_detector:
 trinket_notices:
     .word   .Legg, .Lhorseshoe, .Lwatch, .Lring
 .Legg:          .asciz  "A fresh egg! +\201"
-.Lhorseshoe:    .asciz  "A lucky horseshoe! +\201"
+.Lhorseshoe:    .asciz  "A horseshoe! +\201"
 .Lwatch:        .asciz  "Grandpa's watch! +\201"
 .Lring:         .asciz  "A ruby ring! +\201"
 

@@ -18,7 +18,7 @@
     .text
     .balign 4
 
-@ post_notice: put a line over the grass for a few seconds.
+@ post_notice: put a line at the top of the screen for a few seconds.
 @   in:      r0 = text, r1 = a number to follow it, or NO_NUMBER
 @   changes: r2, r3
 post_notice:
@@ -39,7 +39,7 @@ show_notice:
     push    {r4, lr}
     ldmia   r12, {r2, r4}
     mov     r0, #1
-    mov     r1, #HUD_ROW - 1
+    mov     r1, #1
     ldr     r3, =GOLD
     bl      text_print
     movs    r2, r4

@@ -65,6 +65,6 @@ ask_crow:
     .ltorg
 
     .section .rodata
-crow_notice:    .asciz  "Caw! Steps to the needle: "
+crow_notice:    .asciz  "Caw! Steps away: "
 
     .text
