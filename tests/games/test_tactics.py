@@ -363,4 +363,3 @@ def test_a_full_table_of_fighters_drops_no_frame(field):
             busiest = max(busiest, game.busy_cycles)
     assert game.read("fighters") > 10
     assert busiest < 280_896
-    print(busiest)

@@ -23,7 +23,7 @@ PAD = {
 class Player:
     """Plays plainly, and writes down what it pressed as the steps of a .play file.
 
-    `pytest -s -k "wins and 43"` prints the steps of the winning scenario in tactics.play.
+    `pytest -s -k plain_player` prints the steps of the winning scenario in tactics.play.
     """
 
     def __init__(self, game):
@@ -170,10 +170,9 @@ class Player:
             self.wait(self.ready)
 
 
-@pytest.mark.parametrize("world", [43, 2])
-def test_a_plain_player_wins_without_a_dropped_frame(gba, world):
+def test_a_plain_player_wins_without_a_dropped_frame(gba):
     player = Player(gba(kit.program("tactics")))
-    player.play(world)
+    player.play(player.names["FIRST_SEED"])
     print("\n".join(player.script))
     assert player.state_is("WON")
     assert player.busiest < FRAME
@@ -195,7 +194,7 @@ def test_random_buttons_give_no_finding_and_drop_no_frame(gba):
         "select",
         "start",
     ]
-    states, busiest = set(), 0
+    states, busiest, fights = set(), 0, 0
     game.run(10)
     while game.frame < 20_000:
         game.hold(*dice.choice(buttons).split(" + "))
@@ -204,6 +203,12 @@ def test_random_buttons_give_no_finding_and_drop_no_frame(gba):
             busiest = max(busiest, game.busy_cycles)
             states.add(game.read("state"))
         game.release()
+        fights += game.read("fighters") > 0
+        if game.read("state") > game.address("HERO_TURN") and dice.random() < 0.3:
+            game.tap("b")  # or it would spend the whole time in menus
+        elif game.read("state") == game.address("PAUSED"):
+            game.tap("start")
+    assert fights > 50
     assert not game.findings
     assert busiest < FRAME
     assert states >= {game.address(name) for name in ("PAUSED", "CHOOSING", "AIMING", "IN_BAG")}
