@@ -6,6 +6,7 @@ import pytest
 
 from gbakit import kit
 from gbakit.course.catalog import book_folder
+from gbakit.course.edits import is_source
 from gbakit.course.exercise import LANGUAGES
 from gbakit.program import Program
 from gbakit.toolchain.sources import code_of
@@ -24,7 +25,8 @@ def instruction_rows(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_instruction_in_the_course_is_listed(language):
     listed = "|".join(name for names, _ in instruction_rows(language) for name in names)
-    text = "\n".join(path.read_text("utf-8") for path in (kit.root() / "asm").glob("*/*.s"))
+    paths = [path for path in (kit.root() / "asm").glob("*/*") if is_source(path.name)]
+    text = "\n".join(path.read_text("utf-8") for path in paths)
     macros = set(re.findall(r"\.macro\s+(\w+)", text))
     used = {word for line in text.splitlines() for word in code_of(line).split()[:1]}
     unlisted = {
