@@ -3,8 +3,6 @@
 import heapq
 import random
 
-import pytest
-
 from gbakit import kit
 
 FRAME = 280_896
