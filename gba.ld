@@ -58,7 +58,11 @@ SECTIONS
         __sbss_end = .;
     } > EWRAM
 
-    /DISCARD/ : { *(.ARM.exidx* .ARM.extab* .eh_frame .rel.plt .rel.dyn .note.* .comment) }
+    /* What linkers add for other kinds of computer. */
+    /DISCARD/ : {
+        *(.ARM.exidx* .ARM.extab* .eh_frame .note.* .comment)
+        *(.rel.plt .rel.dyn .gnu.sgstubs)
+    }
 
     /* A section with a name of your own is data if it is writable ("aw")... */
     .data : ALIGN(4) {

@@ -14,7 +14,7 @@ from pathlib import Path
 from gbakit.findings import Finding, Place
 from gbakit.toolchain import sources
 from gbakit.toolchain.messages import BuildError, BuildFinding
-from gbakit.toolchain.staging import Stage
+from gbakit.toolchain.staging import Rewrite, Stage
 
 _DISABLED = b".refused_include"
 
@@ -65,7 +65,7 @@ class ConfinedStage(Stage):
 
     fence: Fence
 
-    def prepare(self, for_llvm: bool, preprocessed: Path | None = None) -> Path:
+    def prepare(self, for_llvm: Rewrite | None, preprocessed: Path | None = None) -> Path:
         self.fence.require(self.main, Place(self.main))
         self.copy_all = True
         staged = super().prepare(for_llvm)

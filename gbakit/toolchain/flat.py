@@ -9,7 +9,7 @@ from gbakit.toolchain import sources
 from gbakit.toolchain.assets import OUTPUT, converted
 from gbakit.toolchain.process import ORDINARY
 
-_LEFT_BEHIND = ("exercises",)
+_LEFT_BEHIND = ("exercises", "play-failures")
 _PRODUCTS = (".o", ".elf", ".gba", ".sav", ".tmp")
 
 

@@ -58,7 +58,7 @@ def _code(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
         lost = scan.contents_in_bss(sources) is not None
     if not (askew or lost):
         return
-    from gbakit.toolchain.advice import CONTENTS_IN_BSS, MISALIGNED_CODE
+    from gbakit.toolchain.advice.structure import CONTENTS_IN_BSS, MISALIGNED_CODE
 
     if lost:
         advice, place = CONTENTS_IN_BSS, scan.contents_in_bss(sources)
@@ -80,9 +80,9 @@ def _moved_labels(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
     labels -= {symbol.name for symbol in elf.symbols if symbol.section not in numbers}
     for match, path, line in sources.search(_MOV_OF_NAME):
         if match[2] in labels and code_of(sources.place(path, line).text) == match[0].strip():
-            from gbakit.toolchain.advice import label_as_number
+            from gbakit.toolchain.advice.instructions import address_of
 
-            advice = label_as_number(match[1], match[2])
+            advice = address_of(match[1], match[2])
             message = f"this does not put the address of {match[2]} in {match[1]}"
             place = sources.place(path, line)
             yield BuildFinding(advice.name, "warning", place, message, advice.meaning, advice.fix)

@@ -73,6 +73,12 @@ def section_start(sources: Sources, name: str) -> Place | None:
     return next((s.place for s in statements(sources) if s.section == name), None)
 
 
+def section_without_flags(sources: Sources) -> Place | None:
+    usual = (".text", ".rodata", ".data", ".bss")
+    starts = (s for s in statements(sources) if s.word in (".section", ".pushsection"))
+    return next((s.place for s in starts if "," not in s.operands and s.section not in usual), None)
+
+
 def reach_across_sections(sources: Sources) -> Place | None:
     """The first `adr`, or load or store without brackets, of a label in another section."""
     lines = list(statements(sources))

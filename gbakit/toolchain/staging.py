@@ -7,7 +7,7 @@ Line marks in a copy keep messages and debug information pointing at the real fi
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gbakit.errors import InputError
@@ -15,14 +15,12 @@ from gbakit.toolchain import sources
 from gbakit.toolchain.elf import MAGIC
 from gbakit.toolchain.process import Limits
 
+Rewrite = Callable[[bytes], bytes]
+
 _MAX_DEPTH = 64
 _OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I)
 _CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
 _LOSES_COUNT = re.compile(rb"\.(?:include|else|end)|\*/", re.I)
-# After an odd number of bytes in code, GNU as pads with a zero and LLVM may not.
-_ALIGNMENT = re.compile(
-    rb"^([ \t]*)(\.(?:balign[ \t]+4|(?:p2)?align[ \t]+2)[ \t]*(?:@|$))", re.I | re.M
-)
 _LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
 
 
@@ -40,17 +38,17 @@ class Stage:
         #: For each copy, the real file and line of each of its lines.
         self.origins: dict[Path, list[tuple[Path, int]]] = {}
         self.copy_all = False
-        self._for_llvm = False
+        self._for_llvm: Rewrite | None = None
         self._first = [first] if first else []
         self._work = work
         self._room = limits.source_size
         self._limit = limits.source_size
         self._staged: dict[Path, Path] = {}
 
-    def prepare(self, for_llvm: bool, preprocessed: Path | None = None) -> Path:
-        """The file to hand to the assembler."""
+    def prepare(self, for_llvm: Rewrite | None, preprocessed: Path | None = None) -> Path:
+        """The file to hand to the assembler. `for_llvm` adapts each text, if that is LLVM."""
         self._for_llvm = for_llvm
-        self.copy_all |= for_llvm or preprocessed is not None
+        self.copy_all |= for_llvm is not None or preprocessed is not None
         if preprocessed is None:
             return self._stage(self.main, 0)
         staged = self._stage(self.main, 0, sources.read(preprocessed, self._limit))
@@ -107,7 +105,7 @@ class Stage:
             self._staged[path] = path
         else:
             if self._for_llvm:
-                text = _ALIGNMENT.sub(rb"\1.balign 2, 0; \2", text)
+                text = self._for_llvm(text)
             lines, self.origins[copy] = _marked(text, path, is_preprocessed)
             if self._for_llvm:
                 # LLVM counts its late messages from the last mark: make that the copy's own.

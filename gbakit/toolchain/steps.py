@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from gbakit import kit
@@ -12,6 +13,7 @@ from gbakit.errors import InputError
 from gbakit.findings import Finding, Place
 from gbakit.toolchain import confinement, process, scan, sources, supplies, tools
 from gbakit.toolchain.elf import Elf
+from gbakit.toolchain.likeness import like_gnu, placed_sections, source_for_llvm
 from gbakit.toolchain.messages import BuildError, BuildFinding, Reader
 from gbakit.toolchain.review import review
 from gbakit.toolchain.sources import Sources
@@ -80,17 +82,18 @@ class Steps:
             if not folder.is_dir():
                 raise InputError(f"the include folder {folder} does not exist")
         self.numbers = self._numeric_defines()
+        self.script = self._script()
 
     def run(self) -> Product:
         objects = [self._object(main) for main in self.mains]
         self._stop_on_error()
-        script = self._script()
-        for support in supplies.wanted(Sources(self.files), objects, script):
+        for support in supplies.wanted(Sources(self.files), objects, self.script):
             objects.append(self._assemble(kit.library() / support))
         target = self.work / f"{self.main.stem}.elf"
-        self._tool(self.tools.link(objects, script, target), self.main.parent, self.main)
+        self._tool(self.tools.link(objects, self.script, target), self.main.parent, self.main)
         self._stop_on_error()
         elf, text = Elf(target.read_bytes(), target.name), Sources(self.files)
+        elf = like_gnu(elf, text) if self.tools.is_llvm else elf
         self.findings += review(elf, text, self.main)
         self._stop_on_error()
         rom = self._with_header(self._image(elf, target), text)
@@ -129,7 +132,8 @@ class Steps:
             preprocessed = self._preprocess(main, work)
             if preprocessed is None:
                 return target
-        staged = stage.prepare(self.tools.is_llvm, preprocessed)
+        adapt = partial(source_for_llvm, placed=placed_sections(self.script.read_bytes()))
+        staged = stage.prepare(adapt if self.tools.is_llvm else None, preprocessed)
         self.files |= stage.files
         self.other_inputs += stage.binaries
         self.origins |= stage.origins

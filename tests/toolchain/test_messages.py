@@ -1,0 +1,196 @@
+"""Each finding of a build: a small program, the line to blame, and words of its message."""
+
+from pathlib import Path
+
+import pytest
+
+from gbakit import explain
+from gbakit.toolchain import BuildError, make
+
+HERE = " @ <- here"
+
+# `!` marks the line to blame.
+CASES = [
+    ("bad-immediate", "mov r8, #0x415!", "ldr r8, =0x415"),
+    ("bad-immediate", ".equ N, 257|cmpne r0, #N!", "N cannot be written so"),
+    ("bad-immediate", "MOVEQ R1, #0x7FFF!", "ldreq R1, =0x7FFF"),
+    ("bad-immediate", ".thumb|movs r0, #300!", "0 to 255"),
+    ("bad-immediate", ".macro put n|nop|mov r0, #\\n|.endm|put 1|put 0x415!", "8 bits"),
+    ("bad-offset", "ldrsh r1, [r0, #-256]!", "at most 255"),
+    ("bad-offset", "ldrh r1, [r0, r2, lsl #1]!", "no shift"),
+    ("bad-offset", "strhi r1, [r0, #5000]!", "at most 4095"),
+    ("bad-offset", ".thumb|ldr r0, [r1, #400]!", "0 to 31 times"),
+    (
+        "load-across-sections",
+        "str r0, n!|.data|n: .word 1|.text",
+        "`ldr r1, =n`, then `str r0, [r1]`",
+    ),
+    ("load-across-sections", "ldrh r2, n!|.bss|n: .space 4|.text", "ldr r2, =n"),
+    ("load-across-sections", "nop|adr r7, n!|.data|n: .word 1|.text", "same section"),
+    ("load-across-sections", ".thumb|ldr r2, n!|.bss|n: .space 4|.text", "same section"),
+    ("undefined-symbol", "nop|ldr r0, =scroe!|nop|score: nop", "did you mean score?"),
+    ("undefined-symbol", "mov r0, #speed!|.equ SPEED, 2", "Capitals matter"),
+    ("undefined-symbol", "nop|b .Lnowhere!", "no label or constant is called .Lnowhere"),
+    ("undefined-symbol", "bl fill_rect!", '.include "fill_rect.s"'),
+    ("undefined-symbol", "b .|.word 1|.word tabel!|table:", "did you mean table?"),
+    ("undefined-symbol", "b 1f!", "the next `1:`"),
+    ("newer-instruction", "movtne r0, #1!", "ldr r0, =value"),
+    ("newer-instruction", "udiv r0, r1, r2!", "divide.s"),
+    ("newer-instruction", "blx r0!", "mov lr, pc"),
+    ("newer-instruction", "qadd r0, r1, r2!", "ARM7TDMI"),
+    ("newer-instruction", ".thumb|cbz r0, x!|nop|x:", "cmp r0, #0"),
+    ("pool-too-far", ".thumb|ldr r0, =0x12345678!|.space 2000", ".ltorg"),
+    ("pool-too-far", "ldreq r0, =main!|.space 5000", ".ltorg"),
+    ("section-left-out", ".section .iwram!|fast: bx lr|.text", '.section .iwram, "ax"'),
+    ("section-left-out", ".section .extra!|fast: bl main|.text", '"ax"'),
+    ("section-left-out", ".section rodata!|table: .word 1|.text", '.section rodata, "a"'),
+    ("wrong-comment", "; add the score!", "start comments with @"),
+    ("wrong-comment", "bx lr ; return!", "semicolon"),
+    ("wrong-comment", "mov r0, #1 ; it's one, or two!", "semicolon"),
+    ("wrong-comment", "mov r7, #1 # one!", "# marks a number"),
+    ("misaligned-code", 'b .|.asciz "abc"|nop|.byte 1, 2, 3!|nop', ".balign 4"),
+    ("misaligned-code", "b .|.hword 1!|nop", ".balign 4"),
+    ("misaligned-code", 'bl x|.ascii "hello"!|x: nop', ".balign 4"),
+    ("unknown-instruction", "mvo r0, r1!", "did you mean `mov`?"),
+    ("unknown-instruction", "loop!", "colon"),
+    ("unknown-instruction", "ret!", "bx lr"),
+    ("unknown-directive", ".wrod 1!", "did you mean `.word`?"),
+    ("bad-operand", "ldr r0, r1!", "ldr r0, [r1]"),
+    ("bad-operand", "ldr r0, 0x04000000!", "ldr r0, =0x04000000"),
+    ("bad-operand", "mov r0, =5!", "ldr r0, =5"),
+    ("bad-operand", "str r0, =main!", "address in a register"),
+    ("bad-operand", "mul r0, r1, #3!", "only registers"),
+    ("bad-operand", "push r4!", "push {r4}"),
+    ("bad-operand", "b lr!", "bx lr"),
+    ("bad-operand", "mov r0 r1!", "comma"),
+    ("bad-operand", "mov r0, #$10!", "0x1f"),
+    ("thumb-limit", ".thumb|mov r0, #1!", "movs"),
+    ("thumb-limit", ".thumb|push {r8}!", "r0-r7"),
+    ("old-syntax", "ldreqh r0, [r1]!", "write `ldrheq`"),
+    ("duplicate-label", "loop: nop|loop: nop!", "also at game.s:7"),
+    ("missing-file", '.include "strat.s"!', 'did you mean "start.s"?'),
+    ("missing-file", '.incbin "picture.bin"!', "-I"),
+    ("unclosed-block", ".if 1!|nop", ".endif"),
+    ("unclosed-block", ".macro m!|nop", ".endm"),
+    ("value-too-big", "b .|.byte 300, 0, 0, 0!", ".byte holds 8 bits"),
+    ("value-too-big", "b .|.hword main, 0!", "an address needs .word"),
+    ("value-too-big", "mov r0, r0, lsl #33!", "0 to 31"),
+    ("branch-too-far", ".thumb|beq far!|.space 500|far:", "256 bytes"),
+    ("contents-in-bss", ".bss|n: .space 4|lives: .word 3!|.text", ".data"),
+    ("contents-in-bss", "nop|.bss|n: .space 4|f: mov r0, #1!|.text", ".text"),
+    ("contents-in-bss", '.section .sbss, "aw"|n: .word 4!|.text', ".data"),
+    ("memory-overflow", ".bss|.space 4|.space 40 * 1024!|.text", "IWRAM"),
+    ("memory-overflow", '.section .ewram, "aw"|.space 300000!|.text', "EWRAM"),
+    ("odd-character", "mov r0, #\u20131!", "U+2013"),
+    ("odd-character", "mov\u00a0r0, #1!", "U+00A0"),
+    ("label-as-number", "mov r3, #main!", "ldr r3, =main"),
+    ("doubtful-instruction", "ldr r0, [r0], #4!", "another register"),
+    ("build-limit", ".macro m|m|.endm|m!", "for ever"),
+    ("tool-message", '.error "my own words"!', "my own words"),
+]
+TESTED_ELSEWHERE = {
+    "include-outside",
+    "linker-script",
+    "no-header",
+    "not-a-rom",
+    "section-outside-rom",
+    "stale-elf",
+}
+
+
+def findings_of(*paths, **options):
+    try:
+        return make(*paths, **options).findings
+    except BuildError as error:
+        return error.findings
+
+
+@pytest.mark.parametrize(("name", "body", "words"), CASES)
+def test_mistake_is_named_at_its_line(name, body, words, source, toolchain):
+    (finding,) = findings_of(source(body.replace("!", HERE)))
+    assert finding.name == name
+    assert HERE in finding.place.text
+    assert words in str(finding)
+
+
+def test_every_page_about_building_has_a_case():
+    pages = {page.name for page in explain.by_kind()["building"]}
+    assert pages == {name for name, _, _ in CASES} | TESTED_ELSEWHERE
+
+
+SAMPLES = {
+    "code-after-string": "misaligned-code",
+    "halfword-offset": "bad-offset",
+    "immediate": "bad-immediate",
+    "load-across-sections": "load-across-sections",
+    "misspelt-label": "undefined-symbol",
+    "newer-instruction": "newer-instruction",
+    "pool-too-far": "pool-too-far",
+    "section-without-flags": "section-left-out",
+    "semicolon": "wrong-comment",
+}
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_classic_mistake_fails_the_build(sample, toolchain, cli, tmp_path):
+    path = Path(__file__).parent / "mistakes" / f"build-{sample}.s"
+    result = cli("build", path, "-o", tmp_path / "out.gba")
+    first, shown, meaning, fix = result.output.splitlines()
+    assert result.exit_code == 1
+    assert first.endswith(f"[{SAMPLES[sample]}]")
+    assert "<- here" in path.read_text().splitlines()[int(first.split(":")[1]) - 1]
+    assert "<- here" in shown and meaning.startswith("  meaning:") and fix.startswith("  fix:")
+    assert not list(tmp_path.iterdir())
+
+
+def test_errors_in_included_files_keep_their_lines(source, write, toolchain):
+    write("part.s", "@ one|.if 0|nop|.endif|ldr r0, =0x12345678|bl nowhere|mvo r0, r0")
+    main = source('nop|.include "part.s"|.include "gba.inc"|mvo r0, r0')
+    assert [str(f.place) for f in findings_of(main)] == ["part.s:7", "game.s:10"]
+    write("part.s", "@ one|.if 0|nop|.endif|ldr r0, =0x12345678|.space 5000")
+    main = source('nop|.include "part.s"|.include "gba.inc"|ldr r0, =0x1234|.space 5000')
+    assert [str(f.place) for f in findings_of(main)] == ["part.s:5", "game.s:10"]
+
+
+def test_label_of_another_file_needs_global(source, write, toolchain):
+    (finding,) = findings_of(source("bl helper"), write("other.s", "helper: bx lr"))
+    assert str(finding.place) == "game.s:7"
+    assert ".global helper" in finding.fix
+
+
+def test_one_global_label_in_two_files(source, write, toolchain):
+    text = ".global helper|helper: bx lr"
+    (finding,) = findings_of(source(text), write("other.s", text))
+    assert finding.name == "duplicate-label" and finding.place.line
+
+
+def test_llvm_says_how_to_install_binutils_for_divided_syntax(write):
+    path = write("old.s", "b main|.space 188|main: addeqs r0, r0, #1|.thumb|mov r0, #1")
+    findings = findings_of(path, toolchain="llvm")
+    assert [(f.name, f.place.line) for f in findings] == [("old-syntax", 3), ("old-syntax", 5)]
+    assert all("binutils-arm-none-eabi" in finding.fix for finding in findings)
+
+
+def test_program_without_room_for_a_header(write, toolchain):
+    (finding,) = findings_of(write("a.s", ".text|_start: mov r0, #1|.space 300|b ."))
+    assert (finding.name, finding.place.line) == ("no-header", 2)
+
+
+def test_broken_linker_script(source, write, toolchain):
+    script = write("my.ld", "SECTIONS|{|.text : { *(.text) } } }")
+    finding = findings_of(source("nop"), script=script)[0]
+    assert (finding.name, str(finding.place)) == ("linker-script", "my.ld:3")
+
+
+def test_script_that_would_give_an_80_mb_rom(source, write, toolchain):
+    script = write(
+        "my.ld", "SECTIONS { .data 0x03000000 : { *(.data) } .text 0x08000000 : { *(.text) } }"
+    )
+    (finding,) = findings_of(source(".data|.word 1|.text"), script=script)
+    assert (finding.name, finding.place.line) == ("section-outside-rom", 7)
+
+
+def test_a_flood_of_errors_is_cut_short(source, toolchain):
+    with pytest.raises(BuildError, match="There is more") as raised:
+        make(source("|".join(["mvo r0, r1"] * 5000)))
+    assert len(raised.value.findings) < 30

@@ -1,0 +1,82 @@
+import random
+import zlib
+
+import pytest
+
+from gbakit import kit
+
+rom = kit.rom_tool()
+PLAIN = bytes.fromhex("2e0000ea") + bytes(188) + bytes.fromhex("feffffea") * 5
+
+
+@pytest.fixture
+def path(write):
+    return write("game.gba", PLAIN)
+
+
+def test_header_is_what_the_console_checks(path):
+    assert rom.main([str(path)]) == 0
+    data = path.read_bytes()
+    assert zlib.crc32(data[4:0xA0]) == 0xD0BEB55E
+    assert (data[0xB2], data[0xBD]) == (0x96, 0x51)
+    assert data[:4] + data[0xC0:] == PLAIN[:4] + PLAIN[0xC0:]
+
+
+def test_checksum_holds_for_any_title():
+    generator = random.Random(1)
+    for _ in range(50):
+        title = "".join(chr(generator.randrange(32, 127)) for _ in range(12))
+        assert (sum(rom.fix(PLAIN, title=title)[0xA0:0xBE]) + 0x19) % 256 == 0
+
+
+@pytest.mark.parametrize("flags", ["-p -tTITLE -cCODE -m01 -r2", "-t TITLE -c CODE -m 01 -r 2 -p"])
+def test_flags_of_gbafix(flags, path):
+    assert rom.main([str(path), *flags.split()]) == 0
+    data = path.read_bytes()
+    assert (data[0xA0:0xB2], data[0xBC]) == (b"TITLE\0\0\0\0\0\0\0CODE01", 2)
+    assert data[len(PLAIN) :] == b"\xff" * (256 - len(PLAIN))
+    rom.main([str(path)])
+    assert path.read_bytes() == data, "a second run keeps the fields"
+
+
+def test_bare_t_takes_the_title_from_the_file_name(path):
+    assert rom.main(["-t", str(path)]) == 0
+    assert path.read_bytes()[0xA0:0xA5] == b"game\0"
+
+
+def test_check_prints_and_changes_nothing(path, capsys):
+    assert rom.main([str(path), "--check"]) == 1
+    assert "logo is missing" in capsys.readouterr().out and path.read_bytes() == PLAIN
+    rom.main([str(path), "-tHELLO"])
+    assert rom.main([str(path), "--check"]) == 0
+    assert "'HELLO'" in capsys.readouterr().out
+
+
+def test_logo_can_be_left_out(path):
+    rom.main([str(path), "--no-logo"])
+    assert rom.problems(path.read_bytes()) == ["the logo is missing or damaged"]
+
+
+@pytest.mark.parametrize(
+    ("data", "flags", "words"),
+    [
+        (b"", [], "empty"),
+        ("@ ação\n".encode() * 50, [], "text"),
+        ("nop\n".encode("utf-16") * 50, [], "text"),
+        (b"\x7fELF" + bytes(12) + b"\x02\0" + bytes(300), [], "ELF"),
+        (b"\x7fELF" + bytes(12) + b"\x01\0" + bytes(300), [], "object file"),
+        (bytes.fromhex("0103a0e3") * 100, [], "does not begin with an ARM branch"),
+        (bytes.fromhex("000000ea") + bytes(300), [], "starts at byte 8"),
+        (PLAIN[:4] + bytes(range(188)) + PLAIN[192:], [], "code or data where the header"),
+        (PLAIN[:100], [], "100 bytes long"),
+        (PLAIN, ["-tTHIRTEEN-LONG"], "at most 12"),
+        (PLAIN, ["-tAÇÃO"], "ASCII"),
+        (PLAIN, ["-r256"], "0 to 255"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals_leave_the_file_untouched(data, flags, words, write, capsys):
+    path = write("game.gba", data)
+    assert rom.main([str(path), *flags]) == 2
+    assert words in capsys.readouterr().err
+    assert path.read_bytes() == data and len(list(path.parent.iterdir())) == 1
