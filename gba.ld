@@ -61,7 +61,7 @@ SECTIONS
     /* What linkers add for other kinds of computer. */
     /DISCARD/ : {
         *(.ARM.exidx* .ARM.extab* .eh_frame .note.* .comment)
-        *(.rel.plt .rel.dyn .gnu.sgstubs)
+        *(.plt .iplt .rel.plt .rel.dyn .gnu.sgstubs)
     }
 
     /* A section with a name of your own is data if it is writable ("aw")... */

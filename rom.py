@@ -93,6 +93,8 @@ def require_rom(rom: bytes | bytearray) -> None:
 def require_room(rom: bytes | bytearray) -> None:
     """Raise NoRoomError unless the program jumps over 188 bytes that hold nothing of its own."""
     entry = entry_offset(rom)
+    if len(rom) >= HEADER_SIZE and has_logo(rom):
+        return
     if entry is None:
         reason = "it does not begin with an ARM branch (b) over the header"
     elif len(rom) < HEADER_SIZE:
@@ -101,7 +103,7 @@ def require_room(rom: bytes | bytearray) -> None:
         reason = f"its code starts at byte {entry}, inside the header's {HEADER_SIZE} bytes"
     elif entry >= len(rom):
         reason = "its first instruction jumps past the end of the file"
-    elif not (has_logo(rom) or len(set(rom[LOGO])) == 1 or _has_fields(rom)):
+    elif not (_is_blank(rom[LOGO]) and _is_blank(rom[UNIT:VERSION])) and not _has_fields(rom):
         reason = "there is code or data where the header belongs"
     else:
         return
@@ -109,6 +111,10 @@ def require_room(rom: bytes | bytearray) -> None:
         f"no room for a header: {reason}. "
         'Begin with `b main` and `.space 188`, or include "start.s"'
     )
+
+
+def _is_blank(data: bytes | bytearray) -> bool:
+    return len(set(data)) == 1
 
 
 def _has_fields(rom: bytes | bytearray) -> bool:

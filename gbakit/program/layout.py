@@ -10,6 +10,11 @@ Kind = Literal["arm", "thumb", "data"]
 _MARKS: dict[str, Kind] = {"$a": "arm", "$t": "thumb", "$d": "data"}
 
 
+def _is_boundary(name: str) -> bool:
+    """Whether a linker script made this name, to mark the edge of a section."""
+    return name.startswith("__") and name.endswith(("_start", "_end", "_load"))
+
+
 class Layout:
     """Sections, labels, and the runs of ARM code, Thumb code and data, each sorted by address."""
 
@@ -25,7 +30,7 @@ class Layout:
                 continue
             if symbol.name[:2] in _MARKS:
                 kinds[symbol.value] = _MARKS[symbol.name[:2]]
-            else:
+            elif not _is_boundary(symbol.name):
                 labels.append(symbol)
         # Where names share an address, the user's own comes last, and so is the one shown.
         self.labels = sorted(labels, key=lambda s: (s.value, not s.name.startswith("__")))

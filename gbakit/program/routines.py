@@ -19,9 +19,11 @@ _REGISTERS = re.compile(rf"\b{_REGISTER}(?:\s*(?:-|\u2013|\.\.|to)\s*{_REGISTER}
 _LIST = rf"(?:{_REGISTERS.pattern}(?:\s*(?:[,:/]|and)\s*|\s+)?)+"
 _LEADING_LIST = re.compile(rf"(?:^|[,;.]|\band\b)\s*({_LIST})(?:=|$|(?<=[\s:]))", re.M)
 _DESCRIBED_LIST = re.compile(rf"({_LIST})=")
+_BEFORE_LABEL = (".glob", ".type", ".thumb", ".arm", ".code", ".balign", ".align", ".p2align")
+_MAX_HEADER_LINES = 40
 _FIELD = re.compile(r"(in|out|changes)\s*:(.*)")
 _OTHER_FIELD = re.compile(r"[a-z ]+:")
-_USE = re.compile(r"(?:[ \t](?i:bl(?:[a-z]{2})?)[ \t]+|, ?=)([A-Za-z_][\w.$]*)")
+_USE = re.compile(r"(?:[\s:](?i:bl(?:[a-z]{2})?)[ \t]+|, ?=)([A-Za-z_][\w.$]*)")
 
 
 class Routine(NamedTuple):
@@ -45,7 +47,7 @@ def find_routines(layout: Layout, sources: Sources) -> list[Routine]:
 
     Other labels are places inside it. Without sources, every code label starts one.
     """
-    used = {name for text in sources.texts.values() for name in _USE.findall(text)}
+    used = {"main"} | {name for text in sources.texts.values() for name in _USE.findall(text)}
     starts: list[Routine] = []
     seen: dict[str, int] = {}
     for label in layout.labels:
@@ -82,16 +84,13 @@ def find_routines(layout: Layout, sources: Sources) -> list[Routine]:
 def _header(lines: list[str], line: int) -> list[str]:
     """The comment above the label on `line`, in lower case. Directives may come between."""
     header: list[str] = []
-    for index in range(line - 2, -1, -1):
+    for index in range(line - 2, max(line - 2 - _MAX_HEADER_LINES, -1), -1):
         text = lines[index].strip()
         if text.startswith(("@", "//")):
             header.append(text.lstrip("@/ \t").lower()[:300])
         elif header or not text.lower().startswith(_BEFORE_LABEL):
             break
     return header[::-1]
-
-
-_BEFORE_LABEL = (".glob", ".type", ".thumb", ".arm", ".code", ".balign", ".align", ".p2align")
 
 
 def _contract(header: list[str]) -> dict:

@@ -83,11 +83,11 @@ class ConfinedStage(Stage):
         return b"\n".join(lines)
 
     def locate(self, name: str, path: Path, line: int) -> Path | None:
-        place = sources.Sources(self.files).place(path, line)
         found = super().locate(name, path, line)
         # A missing file is refused in the same words, so that nothing can be learnt of it.
         tried = [found] if found else [folder / name for folder in (path.parent, *self.folders)]
         if not all(map(self.fence.allows, tried)):
+            place = sources.Sources(self.files).place(path, line)
             raise refusal(place, f'"{name}" is outside the submission\'s folder')
         return found
 

@@ -8,21 +8,21 @@ from pathlib import Path
 
 from gbakit.errors import ProgramError
 from gbakit.findings import Finding, Place, Severity
-from gbakit.toolchain.sources import Sources, code_of
+from gbakit.toolchain.sources import Sources, code_of, printable
 
 MAX_FINDINGS = 20
 
-_TOOL = re.compile(r"(?:.*[\\/])?(?:arm-none-eabi-\w+|ld\.lld|zig|clang)(?:\.exe)?: ")
-_PLACE = re.compile(r"(?P<file>(?:[A-Za-z]:)?[^:]+|.+?(?=:\d+:)):(?:(?P<line>\d+):(?:\d+:)?)?")
+_TOOL = re.compile(r"(?:.*[\\/])?(?:arm-none-eabi-\w+|ld\.lld|zig|clang)(?:\.exe)?: ?")
+_PLACE = re.compile(r"(?P<file>.+?(?=:\d+:)|.+?\.\w+(?=: )):(?:(?P<line>\d+):(?:\d+:)?)?")
 _LEVEL = re.compile(r" *(?:\(\S+\): )?(?:((?:fatal )?error|warning|info|note): )?", re.I)
 _REFERENCE = re.compile(r">>> (?:referenced by|defined at) (?:.*\()?(.+):(\d+)\)?$")
 _MILD = re.compile("should be different|deprecated")
 _HAS_EXCERPT = re.compile(r":\d+:\d+: (?:fatal error|error|warning|note): ")
 _NOISE = re.compile(
     r"Assembler messages:$|: in function `|^Included from|^In file included|errors? generated"
-    r"|RWX permissions|GNU-stack|NOTE: This behaviour|non-allocatable section|too many errors"
-    r"|not at end of a line|here is the|additional relocation|more undefined references"
-    r"|^\s*(\d+ )?\|"
+    r"|entry symbol|RWX permissions|GNU-stack|NOTE: This behaviour|non-allocatable section"
+    r"|too many errors|not at end of a line|here is the|additional relocation"
+    r"|more undefined references|^\s*(\d+ )?\|"
 )
 
 
@@ -62,7 +62,7 @@ class Said:
 def parse(output: str) -> Iterator[Said]:
     """The messages in the output of GNU as or ld, or of LLVM or lld."""
     last = None
-    lines = output.splitlines()
+    lines = [printable(line[:1000]) for line in output.replace("\r", "").split("\n")]
     for index, line in enumerate(lines):
         is_excerpt = index > 0 and _HAS_EXCERPT.search(lines[index - 1]) is not None
         is_excerpt = is_excerpt or not line.strip(" \t~^")

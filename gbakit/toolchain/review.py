@@ -13,11 +13,16 @@ from gbakit.toolchain.sources import NAME, Sources, code_of
 _NOT_FOR_THE_CONSOLE = (".debug", ".zdebug", ".comment", ".note", ".stab", ".gnu", ".ARM")
 _MOV_OF_NAME = re.compile(rf"(?:mov|MOV)\w*[ \t]+(\w+)[ \t]*,[ \t]*#?({NAME})[ \t]*(?=[@\n])")
 _PLAIN_SBSS = re.compile(r"section[ \t]+\.sbss(?!.*nobits)")
+_LET_THROUGH = re.compile(
+    r"^[ \t]*(?:[\w.$]+:[ \t]*)?((?:ldrex|strex|qd?add|qd?sub|pld|bkpt|[us]xt|[us]sat|cps|setend|bxj"
+    r"|[us][qh]?(?:add|sub)(?:8|16)|srs|rfe|mcrr|mrrc|(?:ldr|str)s?ht)\w{0,5})[ \t]+[^\s:=]",
+    re.I | re.M,
+)
 _ALIGNMENTS = {"$a": 4, "$t": 2}
 
 
-def review(elf: Elf, sources: Sources, main: Path) -> list[Finding]:
-    checks = (_sections, _code, _moved_labels)
+def review(elf: Elf, sources: Sources, main: Path, is_llvm: bool) -> list[Finding]:
+    checks = (_sections, _code, _newer_instructions if is_llvm else _moved_labels)
     return [finding for check in checks for finding in check(elf, sources, Place(main))]
 
 
@@ -71,6 +76,24 @@ def _code(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
             if start <= askew.value < end:
                 place = sources.place(path, line)
     yield BuildFinding(advice.name, "error", place or main, message, advice.meaning, advice.fix)
+
+
+def _newer_instructions(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
+    """LLVM assembles some instructions of later processors, whichever processor it is told."""
+    suspects = [
+        (match[1].lower(), path, line) for match, path, line in sources.search(_LET_THROUGH)
+    ]
+    if not suspects:
+        return
+    from gbakit.toolchain.advice.instructions import too_new
+
+    assembled = {(found.path, found.line) for found in elf.line_ranges}
+    macros = scan.macro_names(sources)
+    for word, path, line in suspects:
+        if (path, line) in assembled and word not in macros:
+            advice, message = too_new(word), f"the ARM7TDMI cannot run `{word}`"
+            place = sources.place(path, line)
+            yield BuildFinding(advice.name, "error", place, message, advice.meaning, advice.fix)
 
 
 def _moved_labels(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:

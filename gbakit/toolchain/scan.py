@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from gbakit.findings import Place
@@ -33,8 +34,13 @@ class Statement(NamedTuple):
         return self.word[:1].isalpha() and not self.operands.startswith(("=", ".req"))
 
 
-def statements(sources: Sources) -> Iterator[Statement]:
+@lru_cache(maxsize=1)
+def statements(sources: Sources) -> list[Statement]:
     """Every line that says something, file by file. Macros are not expanded."""
+    return list(_statements(sources))
+
+
+def _statements(sources: Sources) -> Iterator[Statement]:
     for path in sources.files:
         stack, thumb, in_comment = [".text"], False, False
         for number, line in enumerate(sources.lines(path), 1):
@@ -63,6 +69,11 @@ def split(code: str) -> tuple[str, str]:
     return word.lower(), operands
 
 
+def macro_names(sources: Sources) -> set[str]:
+    macros = (s for s in statements(sources) if s.word == ".macro")
+    return {re.split(r"[\s,]", s.operands.lower())[0] for s in macros}
+
+
 def first_use(sources: Sources, name: str) -> Place | None:
     used = re.compile(rf"(?<![\w.$]){re.escape(name)}(?![\w.$])")
     uses = (s for s in statements(sources) if not s.word.startswith((".glob", ".type", ".ext")))
@@ -73,15 +84,16 @@ def section_start(sources: Sources, name: str) -> Place | None:
     return next((s.place for s in statements(sources) if s.section == name), None)
 
 
-def section_without_flags(sources: Sources) -> Place | None:
-    usual = (".text", ".rodata", ".data", ".bss")
-    starts = (s for s in statements(sources) if s.word in (".section", ".pushsection"))
-    return next((s.place for s in starts if "," not in s.operands and s.section not in usual), None)
+def flagless_section(sources: Sources) -> Statement | None:
+    """The first `.section` that needs flags, and has none there or anywhere else."""
+    starts = [s for s in statements(sources) if s.word in (".section", ".pushsection")]
+    known = {".text", ".rodata", ".data", ".bss", *(s.section for s in starts if "," in s.operands)}
+    return next((s for s in starts if s.section not in known), None)
 
 
 def reach_across_sections(sources: Sources) -> Place | None:
     """The first `adr`, or load or store without brackets, of a label in another section."""
-    lines = list(statements(sources))
+    lines = statements(sources)
     homes = {s.label: s.section for s in lines if s.label}
     for s in lines:
         target = re.fullmatch(r"\w+\s*,\s*([\w.$]+)[^\[]*", s.operands)
@@ -137,8 +149,8 @@ def _size(s: Statement) -> int | None:
 
 def contents_in_bss(sources: Sources) -> Place | None:
     """The first instruction, or value other than zero, in a section that is only ever zeroed."""
-    lines = list(statements(sources))
-    macros = {re.split(r"[\s,]", s.operands.lower())[0] for s in lines if s.word == ".macro"}
+    lines = statements(sources)
+    macros = macro_names(sources)
     for s in lines:
         if s.section.startswith(_ZEROED):
             has_values = s.word in (*_ITEM_SIZES, *_WORDS, *_STRINGS, ".incbin")
@@ -151,7 +163,7 @@ def contents_in_bss(sources: Sources) -> Place | None:
 def largest_item(sources: Sources, sections: tuple[str, ...] = ("",)) -> Place | None:
     """The line in these sections that seems to ask for most bytes."""
     sizes = []
-    lines = list(statements(sources))
+    lines = statements(sources)
     values = {}
     for s in lines:
         if s.word in (".equ", ".set"):

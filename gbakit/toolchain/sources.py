@@ -14,6 +14,7 @@ INCLUDE = re.compile(
     rb'^[ \t]*(?:[\w.$]+:[ \t]*)?\.(?P<kind>include|incbin)[ \t]*"(?P<name>[^"\n]*)"', re.I | re.M
 )
 _LABEL = re.compile(rf"^[ \t]*({NAME})[ \t]*:", re.M)
+_CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if code != 9}
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -46,6 +47,11 @@ def code_of(line: str) -> str:
     """A line without its label and its comment."""
     line = re.sub(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|(?:@|//|/\*).*', lambda m: m[1] or "", line[:500])
     return re.sub(r"^\s*(?:[\w.$]+\s*:\s*)*", "", line).strip()
+
+
+def printable(text: str) -> str:
+    """With pictures in place of control characters, which a terminal would obey."""
+    return text.translate(_CONTROL_PICTURES)
 
 
 def label_of(line: str) -> str:
@@ -85,7 +91,7 @@ class Sources:
 
     def place(self, path: Path, line: int) -> Place:
         lines = self.lines(path)
-        return Place(path, line, lines[line - 1][:200] if 0 < line <= len(lines) else "")
+        return Place(path, line, printable(lines[line - 1][:200]) if 0 < line <= len(lines) else "")
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Path, int]]:
         """Each match in each file, with its line."""

@@ -94,7 +94,7 @@ class Steps:
         self._stop_on_error()
         elf, text = Elf(target.read_bytes(), target.name), Sources(self.files)
         elf = like_gnu(elf, text) if self.tools.is_llvm else elf
-        self.findings += review(elf, text, self.main)
+        self.findings += review(elf, text, self.main, self.tools.is_llvm)
         self._stop_on_error()
         rom = self._with_header(self._image(elf, target), text)
         return Product(rom, elf, text, (*self.files, *self.other_inputs), tuple(self.findings))

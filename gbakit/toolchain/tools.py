@@ -35,6 +35,7 @@ class Toolchain:
         command = list(self.assembler)
         if self.is_llvm:
             command += ["--target=armv4t-none-eabi", "-gdwarf-4", "-c", "-x", "assembler"]
+            command += ["-mllvm", "-asm-macro-max-nesting-depth=100"]
             command += [f"-Wa,-defsym,{name}={value}" for name, value in define.items()]
         else:
             command += ["-mcpu=arm7tdmi", "-g"]

@@ -9,6 +9,8 @@ import pytest
 
 from gbakit import GBA, build, kit
 from gbakit.errors import InputError
+from gbakit.libretro import find_core
+from gbakit.mgba import MGBA
 from gbakit.program import Program
 from gbakit.toolchain import make, tools
 
@@ -81,6 +83,46 @@ def test_start_up_copies_and_clears_every_section(write, toolchain):
     assert gba.read_bytes("more_zeros", 24) == bytes(20) + b"\xff" * 4
     assert gba.registers.r13 == 0x03007F00
     assert program.rom[0xC0:0xC4] == bytes.fromhex("feffffea"), "b . tells mGBA: not multiboot"
+
+
+def test_mgba_takes_a_small_rom_for_a_cartridge(write):
+    if find_core() is None:
+        pytest.skip("mGBA's libretro core is not installed")
+    with MGBA(write("game.s", SECTIONS)) as console:
+        console.run(2)
+        assert [console.read(name) for name in ("second", "result")] == [22, 7]
+        assert console.registers.r15 >> 24 == 8
+
+
+READERS_OWN = """
+main_loop: bl wait_vblank|bl tick|bl read_keys
+ldr r5, =pressed|ldr r5, [r5]|tst r5, #8|blne new_game
+mov r4, #0|bl paint_hero
+ldr r5, =game_state|ldr r5, [r5]|cmp r5, #0|bne render
+bl update_position|bl check_goal
+render: ldr r4, =0x7fff|bl paint_hero|b main_loop|.ltorg
+new_game: push {r4, lr}|mov r4, #0|bl paint_hero|mov r1, #16
+ldr r0, =hero_x|str r1, [r0]|ldr r0, =hero_y|str r1, [r0]
+ldr r0, =game_state|str r4, [r0]|pop {r4, pc}
+check_goal: ldr r2, =hero_x|ldr r2, [r2]|cmp r2, #30|blt done
+ldr r2, =game_state|mov r3, #1|str r3, [r2]
+done: bx lr
+"""
+
+
+def test_a_readers_own_routines_work_with_the_support_files(write):
+    text = kit.program("minijogo").read_text()
+    start, end = text.index("\nmain_loop:"), text.index("\n@ update_position")
+    own = text[:start] + READERS_OWN.replace("|", "\n") + text[end:]
+    gba = GBA(write("minijogo.s", own.encode()))
+    gba.hold("right")
+    gba.run(40)
+    assert (gba.read("hero_x"), gba.read("game_state"), gba.screen.pixel(30, 16)) == (30, 1, 0x7FFF)
+    gba.release()
+    gba.tap("start")
+    gba.run(2)
+    assert (gba.read("hero_x"), gba.read("game_state"), gba.screen.pixel(30, 16)) == (16, 0, 0)
+    assert gba.findings == []
 
 
 def test_program_with_only_main_gets_start_up_and_division(write, toolchain):

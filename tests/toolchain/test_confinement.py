@@ -73,9 +73,10 @@ def test_honest_work_builds_the_same(source, write, toolchain):
     write("parts/a.s", '.include "gba.inc" @ as in .include "x"')
     write("parts/a.bin", b"12345678")
     write("gba.ld", "not the kit's")
-    macro = ".macro skip cond, name|b\\cond \\name\\()_end|\\name\\()_end:|.L\\name\\@:|.endm|skip eq, a"
     path = source(
-        f'.include "parts/a.s"|{macro}|b .|data: .incbin "parts/a.bin", 4, 4|.asciz "a\\nb\\nc\\n\\n"'
+        '.include "parts/a.s"'
+        "|.macro skip cond, name|b\\cond \\name\\()_end|\\name\\()_end:|.L\\name\\@:|.endm"
+        '|skip eq, a|b .|data: .incbin "parts/a.bin", 4, 4|.asciz "a\\nb\\nc\\n\\n"'
     )
     assert b"5678a\nb" in make(path, confine=path.parent).rom
 

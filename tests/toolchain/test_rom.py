@@ -68,6 +68,7 @@ def test_logo_can_be_left_out(path):
         (bytes.fromhex("0103a0e3") * 100, [], "does not begin with an ARM branch"),
         (bytes.fromhex("000000ea") + bytes(300), [], "starts at byte 8"),
         (PLAIN[:4] + bytes(range(188)) + PLAIN[192:], [], "code or data where the header"),
+        (PLAIN[:168] + bytes(range(24)) + PLAIN[192:], [], "code or data where the header"),
         (PLAIN[:100], [], "100 bytes long"),
         (PLAIN, ["-tTHIRTEEN-LONG"], "at most 12"),
         (PLAIN, ["-tAÇÃO"], "ASCII"),

@@ -35,15 +35,15 @@ def old_syntax(m: Message) -> Advice | None:
 
 
 def newer_instruction(m: Message) -> Advice | None:
-    instead = vocabulary.replacement(m.word)
-    if instead is None and m.says("processor does not support|error: instruction requires: armv"):
-        instead = "build it from older instructions"
-    if instead is None and re.match(r"instruction requires: (armv|dsp|vfp|neon)", m.text, re.I):
-        instead = "build it from older instructions"
-    if instead is None or (vocabulary.is_mnemonic(m.word) and m.thumb):
-        return None
-    meaning = f"`{m.word}` came with later ARM processors; the GBA's ARM7TDMI does not have it"
-    return Advice("newer-instruction", meaning, instead)
+    said = m.says(r"processor does not support|\Ainstruction requires: (armv|dsp|vfp|neon)")
+    is_newer = vocabulary.replacement(m.word) or (said and not vocabulary.is_mnemonic(m.word))
+    return too_new(m.word) if is_newer and m.word not in scan.macro_names(m.sources) else None
+
+
+def too_new(word: str) -> Advice:
+    meaning = f"`{word}` came with later ARM processors; the GBA's ARM7TDMI does not have it"
+    fix = vocabulary.replacement(word) or "build it from older instructions"
+    return Advice("newer-instruction", meaning, fix)
 
 
 def unknown_word(m: Message) -> Advice | None:

@@ -27,12 +27,13 @@ def whole_program(m: Message) -> Advice | None:
     if m.says(r"non-zero (value|bytes|init)|cannot have (fixups|instructions)"):
         place = None if m.place.line else scan.contents_in_bss(m.sources)
         return CONTENTS_IN_BSS._replace(place=place)
-    if m.says("has non-ABS relocation"):
+    flagless = m.says("non-ABS relocation|truncated to fit") and scan.flagless_section(m.sources)
+    if flagless and (not m.place.line or flagless.section in m.text):
         return Advice(
             "section-left-out",
-            'this section has code, but without an "a" in its flags it is left out of the ROM',
-            'write `.section .name, "ax"`',
-            scan.section_without_flags(m.sources),
+            f'without an "a" in its flags, the section {flagless.section} is left out of the ROM',
+            f'write `.section {flagless.section}, "ax"`',
+            flagless.place,
         )
     if m.says("nested too deeply|nested more than"):
         meaning = "a macro keeps using itself, so it would expand for ever"
@@ -126,8 +127,10 @@ def _last_open(m: Message, opens: str, closes: str) -> Place | None:
             (s.place for s in strings if s.operands.replace('\\"', "").count('"') % 2), None
         )
     if opens == "/*":
-        unclosed = m.sources.search(re.compile(r"/\*(?!.*\*/)(?=[^*]*\Z)", re.S))
-        return next((m.sources.place(path, line) for _, path, line in unclosed), None)
+        for path, text in m.sources.texts.items():
+            if (at := text.find("/*", text.rfind("*/") + 1)) >= 0:
+                return m.sources.place(path, text.count("\n", 0, at) + 1)
+        return None
     pending = []
     for s in scan.statements(m.sources):
         if s.word.startswith(opens):

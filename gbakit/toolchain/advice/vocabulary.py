@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from gbakit import kit
@@ -46,7 +47,7 @@ _NEWER = {
     "[us]xt[bh]|[us]bfx|bf[ic]|rev(16)?": "use shifts and `and`, `orr` or `bic`",
     "wf[ie]": "wait with the BIOS: `swi SWI_HALT << 16`",
     r"v(ldr|str|mov|add|sub|mul|div|cvt)[.\w]*": "there is no floating point: use fixed point",
-    "clz|mls|rbit|orn|bkpt|[us]sat|smul[bt][bt]|cps(i[de])?": "build it from older instructions",
+    "(ldr|str)ex[bhd]?|qd?(add|sub)|pld|clz|mls|rbit|orn|bkpt|[us]sat|smul[bt][bt]|cps(i[de])?": "build it from older instructions",
 }
 _FOREIGN = {
     "div|mod": _DIVIDE,
@@ -77,8 +78,16 @@ def _closest(word: str, known: Iterable[str]) -> str | None:
     return by_lower_case[close[0]] if close else None
 
 
+@lru_cache(maxsize=1)
 def _defined(sources: Sources) -> set[str]:
     return {match[1] or match[2] for match, _, _ in sources.search(_DEFINITION)}
+
+
+@lru_cache(maxsize=1)
+def _library_names() -> dict[str, str]:
+    """The file of the kit that defines each label and constant."""
+    library = Sources({path: cleaned(path.read_bytes()) for path in kit.library().glob("*.*")})
+    return {m[1] or m[2]: path.name for m, path, _ in library.search(_DEFINITION)}
 
 
 def _stem(word: str) -> str:
@@ -182,9 +191,9 @@ def undefined_hint(name: str, sources: Sources) -> tuple[str, str]:
     meaning = f"no label or constant is called {name}"
     if name == "main":
         return f"{meaning}, and start.s begins the program there", "add the label `main:`"
-    for path in sorted(kit.library().iterdir()):
-        if path.is_file() and name in _defined(Sources({path: cleaned(path.read_bytes())})):
-            return meaning, f'it is in the kit: add `.include "{path.name}"` at the top'
+    file = _library_names().get(name)
+    if file and all(path.name != file for path in sources.files):
+        return meaning, f'it is in the kit: add `.include "{file}"` at the top'
     if guess := _closest(name, _defined(sources) - {name}):
         case = " Capitals matter." if guess.lower() == name.lower() else ""
         return meaning, f"did you mean {guess}?{case}"
