@@ -16,7 +16,7 @@ _OUT_OF_MEMORY = ("out of memory", "memory exhausted", "bad_alloc", "cannot allo
 
 @dataclass(frozen=True)
 class Limits:
-    """What one tool may use. Only Linux can enforce `cpu_seconds`, `memory` and `file_size`."""
+    """What one tool may use. On Windows only `seconds` and `source_size` hold."""
 
     cpu_seconds: int
     seconds: int
@@ -41,7 +41,7 @@ class Outcome:
 def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
     late = threading.Event()
     with subprocess.Popen(
-        command,
+        _restricted(command, limits),
         cwd=folder,
         # The messages are matched in English.
         env={**os.environ, "LC_ALL": "C", "LANGUAGE": "C", "LLVM_DISABLE_CRASH_REPORT": "1"},
@@ -57,7 +57,6 @@ def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
 
         alarm = threading.Timer(limits.seconds, give_up)
         try:
-            _restrict(process.pid, limits)
             alarm.start()
             assert process.stdout is not None
             output = process.stdout.read(_MESSAGE_BYTES)
@@ -76,7 +75,7 @@ def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
 
 def _exceeded(status: int, messages: str, limits: Limits) -> str:
     said = messages[-2000:].lower()
-    if sys.platform == "linux":
+    if sys.platform != "win32":
         if status == -signal.SIGXCPU or "cpu time limit" in said:
             return f"{limits.cpu_seconds} seconds of processor time"
         if status == -signal.SIGXFSZ or "file size limit" in said or "file too large" in said:
@@ -86,19 +85,23 @@ def _exceeded(status: int, messages: str, limits: Limits) -> str:
     return ""
 
 
-def _restrict(pid: int, limits: Limits) -> None:
-    if sys.platform == "linux":
-        import resource
+def _restricted(command: list[str], limits: Limits) -> list[str]:
+    """`command` behind a shell that sets the limits, so that they hold from its first instruction.
 
-        for kind, soft, hard in (
-            (resource.RLIMIT_DATA, limits.memory, limits.memory),
-            (resource.RLIMIT_FSIZE, limits.file_size, limits.file_size),
-            (resource.RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 1),
-            (resource.RLIMIT_CORE, 0, 0),
-        ):
-            # The tool may have finished already, or be under a tighter limit than ours.
-            with contextlib.suppress(OSError, ValueError):
-                resource.prlimit(pid, kind, (soft, hard))
+    The shell reads no user's text: the command reaches `exec` as separate arguments.
+    """
+    if sys.platform == "win32":
+        return command
+    settings = (
+        f"-d {limits.memory // 1024}",
+        f"-f {limits.file_size // 512}",
+        f"-t {limits.cpu_seconds + 1}",
+        f"-S -t {limits.cpu_seconds}",
+        "-c 0",
+    )
+    # A setting fails where we are under a tighter limit already.
+    script = "".join(f"ulimit {setting} 2>/dev/null; " for setting in settings)
+    return ["/bin/sh", "-c", f'{script}exec "$@"', "gbakit", *command]
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

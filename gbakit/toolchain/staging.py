@@ -13,6 +13,7 @@ from pathlib import Path
 from gbakit.errors import InputError
 from gbakit.toolchain import sources
 from gbakit.toolchain.elf import MAGIC
+from gbakit.toolchain.messages import BuildError, BuildFinding
 from gbakit.toolchain.process import Limits
 
 Rewrite = Callable[[bytes], bytes]
@@ -21,6 +22,7 @@ _MAX_DEPTH = 64
 _OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I)
 _CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
 _LOSES_COUNT = re.compile(rb"\.(?:include|else|end)|\*/", re.I)
+_MAY_END_LOOP = re.compile(rb"\.if|\.macro|\.rept|/\*", re.I)
 _LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
 
 
@@ -50,8 +52,8 @@ class Stage:
         self._for_llvm = for_llvm
         self.copy_all |= for_llvm is not None or preprocessed is not None
         if preprocessed is None:
-            return self._stage(self.main, 0)
-        staged = self._stage(self.main, 0, sources.read(preprocessed, self._limit))
+            return self._stage(self.main, ())
+        staged = self._stage(self.main, (), sources.read(preprocessed, self._limit))
         for line in self.files.pop(self.main).split(b"\n"):
             mark = _LINE_MARK.match(line)
             if mark and (path := _unquoted(mark[2])) not in self.files and os.path.isfile(path):
@@ -67,10 +69,10 @@ class Stage:
         home, *others = self.folders
         return sources.locate(name, (*self._first, home, path.parent, *others))
 
-    def _stage(self, path: Path, depth: int, raw: bytes | None = None) -> Path:
+    def _stage(self, path: Path, parents: tuple[Path, ...], raw: bytes | None = None) -> Path:
         if path in self._staged:
             return self._staged[path]
-        if depth > _MAX_DEPTH:
+        if len(parents) > _MAX_DEPTH:
             raise InputError(f"{path}: includes are nested more than {_MAX_DEPTH} deep")
         is_preprocessed = raw is not None
         raw = sources.read(path, self._limit) if raw is None else raw
@@ -93,7 +95,8 @@ class Stage:
             if found is None:
                 return match[0]
             if match["kind"].lower() == b"include":
-                found = self._stage(found, depth + 1)
+                self._refuse_loop((*parents, path), found, line)
+                found = self._stage(found, (*parents, path))
             else:
                 self.binaries.append(found)
             if found == sources.locate(name, self.folders):
@@ -112,6 +115,20 @@ class Stage:
                 lines.append(b"# %d %s" % (len(lines) + 2, _quoted(copy)))
             copy.write_bytes(b"\n".join(lines) + b"\n")
         return self._staged[path]
+
+    def _refuse_loop(self, chain: tuple[Path, ...], included: Path, line: int) -> None:
+        """Refuse files that include each other, unless a condition or a macro may end that."""
+        loop = chain[chain.index(included) :] if included in chain else ()
+        if loop and not any(_MAY_END_LOOP.search(self.files[path]) for path in loop):
+            finding = BuildFinding(
+                "build-limit",
+                "error",
+                sources.Sources(self.files).place(chain[-1], line),
+                f"{included.name} includes itself",
+                "the assembler would read it again and again, for ever",
+                "remove this line: one `.include` of each file, in the main file, is enough",
+            )
+            raise BuildError([finding])
 
 
 def _require_text(path: Path, data: bytes) -> None:

@@ -88,10 +88,18 @@ def test_honest_work_builds_the_same(source, write, toolchain):
         ".rept 10000|.rept 10000|.rept 10000|.endr|.endr|.endr",
         ".space 2000000000, 1",
         ".macro m|m|m|.endm|m",
-        '.include "game.s"',
+        '.if 1|.include "game.s"|.endif',
     ],
 )
 def test_endless_expansion_is_stopped(body, write, toolchain, monkeypatch):
     small = replace(process.CONFINED, cpu_seconds=1, seconds=0.3, file_size=process.MIB)
     monkeypatch.setattr(process, "CONFINED", small)
     assert refused(write("game.s", body)).name == "build-limit"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a tool's memory")
+def test_memory_limit_holds_from_the_start(write, binutils):
+    path = write("game.s", ".rept 1000000000|nop|.endr")
+    for _ in range(5):
+        with pytest.raises(BuildError, match="256 MiB of memory"):
+            make(path, confine=path.parent, toolchain="binutils")

@@ -90,6 +90,7 @@ CASES = [
     ("label-as-number", "mov r3, #main!", "ldr r3, =main"),
     ("doubtful-instruction", "ldr r0, [r0], #4!", "another register"),
     ("build-limit", ".macro m|m|.endm|m!", "for ever"),
+    ("build-limit", '.include "game.s"!', "game.s includes itself"),
     ("tool-message", '.error "my own words"!', "my own words"),
 ]
 TESTED_ELSEWHERE = {

@@ -42,7 +42,7 @@ def newer_instruction(m: Message) -> Advice | None:
 
 def too_new(word: str) -> Advice:
     meaning = f"`{word}` came with later ARM processors; the GBA's ARM7TDMI does not have it"
-    fix = vocabulary.replacement(word) or "build it from older instructions"
+    fix = vocabulary.replacement(word) or vocabulary.REBUILD
     return Advice("newer-instruction", meaning, fix)
 
 

@@ -37,6 +37,7 @@ _OPERANDS = {word: operands for words, operands in _EXAMPLES.items() for word in
 _MNEMONIC = re.compile(rf"({'|'.join(_OPERANDS)})(?:s|[id][ab]|[fe][da])?(?:{_CONDITION})?")
 _DIVIDED = re.compile(rf"([a-z]{{3,5}})({_CONDITION})(s|b|h|sb|sh|[id][ab]|[fe][da])")
 _DIVIDE = 'include "divide.s" and `bl divide`, or call the BIOS with `swi SWI_DIV << 16`'
+REBUILD = "build it from older instructions"
 _NEWER = {
     "movw|movt": "write `ldr r0, =value`, which loads any 32-bit number",
     "blx": "write `mov lr, pc` and `bx r0`; `bl` calls a label",
@@ -47,7 +48,7 @@ _NEWER = {
     "[us]xt[bh]|[us]bfx|bf[ic]|rev(16)?": "use shifts and `and`, `orr` or `bic`",
     "wf[ie]": "wait with the BIOS: `swi SWI_HALT << 16`",
     r"v(ldr|str|mov|add|sub|mul|div|cvt)[.\w]*": "there is no floating point: use fixed point",
-    "(ldr|str)ex[bhd]?|qd?(add|sub)|pld|clz|mls|rbit|orn|bkpt|[us]sat|smul[bt][bt]|cps(i[de])?": "build it from older instructions",
+    "(ldr|str)ex[bhd]?|qd?(add|sub)|pld|clz|mls|rbit|orn|bkpt|[us]sat|cps(i[de])?": REBUILD,
 }
 _FOREIGN = {
     "div|mod": _DIVIDE,
