@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from gbakit import kit
 from gbakit.findings import Place
 from gbakit.toolchain.sources import Sources, code_of, label_of
 
@@ -16,6 +17,7 @@ _WORDS = (".word", ".long", ".int", ".4byte")
 _STRINGS = (".ascii", ".asciz", ".string")
 _SPACES = (".space", ".skip", ".zero", ".fill", ".ds", ".incbin")
 _ALIGNING = (".balign", ".align", ".p2align", ".ltorg", ".pool", ".org")
+_HEADER_ROOM = 188
 _ZEROED = (".bss", ".sbss")
 
 
@@ -78,6 +80,19 @@ def first_use(sources: Sources, name: str) -> Place | None:
     used = re.compile(rf"(?<![\w.$]){re.escape(name)}(?![\w.$])")
     uses = (s for s in statements(sources) if not s.word.startswith((".glob", ".type", ".ext")))
     return next((s.place for s in uses if used.search(s.operands)), None)
+
+
+@lru_cache(maxsize=1)
+def stray_quote(sources: Sources) -> Place | None:
+    for s in statements(sources):
+        code = s.word + s.operands
+        if (
+            '"' in code
+            and len(s.place.text) < 200
+            and '"' in _STRING.sub("", code).replace("'\"", "")
+        ):
+            return s.place
+    return None
 
 
 def section_start(sources: Sources, name: str) -> Place | None:
@@ -161,19 +176,31 @@ def contents_in_bss(sources: Sources) -> Place | None:
 
 
 def largest_item(sources: Sources, sections: tuple[str, ...] = ("",)) -> Place | None:
-    """The line in these sections that seems to ask for most bytes."""
-    sizes = []
-    lines = statements(sources)
-    values = {}
-    for s in lines:
+    """The line in these sections that seems to ask for most: the user's own, if there is one."""
+    values: dict[str, int] = {}
+    items = []
+    for s in statements(sources):
         if s.word in (".equ", ".set"):
-            name, _, value = s.operands.partition(",")
-            values[name.strip()] = value
-    for s in lines:
+            name, _, expression = s.operands.partition(",")
+            values[name.strip()] = _estimate(expression, values)
+    for s in statements(sources):
         if s.word in (*_SPACES, ".rept", ".org") and s.section.startswith(sections):
-            text = re.sub(r"\w+", lambda m: values.get(m[0], m[0]), s.operands.partition(",")[0])
-            size = 1 << 16 if s.word == ".incbin" else 1
-            for number in _NUMBER.findall(text):
-                size *= int(number, 0)
-            sizes.append((size, s.place))
-    return max(sizes, key=lambda item: item[0])[1] if sizes else None
+            size = _estimate(s.operands.partition(",")[0], values)
+            is_own = s.place.path is not None and s.place.path.parent != kit.library()
+            if size != _HEADER_ROOM:
+                items.append((is_own, 1 << 16 if s.word == ".incbin" else size, s.place))
+    return max(items, key=lambda item: item[:2])[2] if items else None
+
+
+def _estimate(expression: str, values: dict[str, int]) -> int:
+    """Roughly the value of a size: read from left to right, an unknown name counting as 1."""
+    total = 1
+    for sign, word in re.findall(r"(<<|>>|[-+*/]|^)[\s(]*([\w.$]+)", expression.strip()):
+        value = int(word, 0) if _NUMBER.fullmatch(word) else values.get(word, 1)
+        if sign in ("<<", ">>"):
+            value = 1 << min(value, 40)
+        if sign in ("/", ">>"):
+            total //= max(value, 1)
+        elif sign != "-":
+            total = min(total + value if sign == "+" else total * value, 1 << 64)
+    return total

@@ -1,10 +1,11 @@
 """Each finding of a build: a small program, the line to blame, and words of its message."""
 
+import random
 from pathlib import Path
 
 import pytest
 
-from gbakit import explain
+from gbakit import explain, kit
 from gbakit.toolchain import BuildError, make
 
 HERE = " @ <- here"
@@ -33,6 +34,11 @@ CASES = [
     ("undefined-symbol", "nop|b .Lnowhere!", "no label or constant is called .Lnowhere"),
     ("undefined-symbol", "bl fill_rect!", '.include "fill_rect.s"'),
     ("undefined-symbol", "b .|.word 1|.word tabel!|table:", "did you mean table?"),
+    (
+        "undefined-symbol",
+        ".equ SIZE, 8|.equ EDGE, 240 - SIEZ!|b .|.word EDGE",
+        "did you mean SIZE?",
+    ),
     ("undefined-symbol", "b 1f!", "the next `1:`"),
     ("newer-instruction", "movtne r0, #1!", "ldr r0, =value"),
     ("newer-instruction", "udiv r0, r1, r2!", "divide.s"),
@@ -73,6 +79,7 @@ CASES = [
     ("duplicate-label", "loop: nop|loop: nop!", "also at game.s:7"),
     ("missing-file", '.include "strat.s"!', 'did you mean "start.s"?'),
     ("missing-file", '.incbin "picture.bin"!', "-I"),
+    ("unclosed-block", 'b .|.ascii "abc!|.ascii "abcd"|.balign 4', "second quote"),
     ("unclosed-block", ".if 1!|nop", ".endif"),
     ("unclosed-block", ".macro m!|nop", ".endm"),
     ("value-too-big", "b .|.byte 300, 0, 0, 0!", ".byte holds 8 bits"),
@@ -84,6 +91,7 @@ CASES = [
     ("contents-in-bss", '.section .sbss, "aw"|n: .word 4!|.text', ".data"),
     ("memory-overflow", ".bss|.space 4|.space 40 * 1024!|.text", "IWRAM"),
     ("memory-overflow", '.section .ewram, "aw"|.space 300000!|.text', "EWRAM"),
+    ("memory-overflow", ".equ N, 1 << 15|.bss|.space 9000|.space N!|.text", "IWRAM"),
     ("odd-character", "mov r0, #\u20131!", "U+2013"),
     ("odd-character", "mov\u00a0r0, #1!", "U+00A0"),
     ("odd-character", "\x1b[31mnop!", "\u241b[31m"),
@@ -199,3 +207,15 @@ def test_a_flood_of_errors_is_cut_short(source, toolchain):
     with pytest.raises(BuildError, match="There is more") as raised:
         make(source("|".join(["mvo r0, r1"] * 5000)))
     assert len(raised.value.findings) < 30
+
+
+def test_random_typing_slips_are_explained_at_a_line(write, toolchain):
+    text, generator = kit.program("minijogo").read_text(), random.Random(3)
+    code = [at for at, letter in enumerate(text) if "@" not in text[text.rfind("\n", 0, at) : at]]
+    failures = 0
+    for at in generator.sample(code, 40):
+        slip = generator.choice(["", "", *"x1,#=[]:;. "])
+        findings = findings_of(write("game.s", (text[:at] + slip + text[at + 1 :]).encode()))
+        failures += bool(findings)
+        assert all(finding.place.line and finding.fix for finding in findings), findings
+    assert failures > 15

@@ -9,6 +9,7 @@ from gbakit.toolchain.advice.message import Advice, Message
 
 # The first rule that has something to say wins.
 _RULES = (
+    structure.stray_quote,
     structure.whole_program,
     structure.missing_file,
     structure.duplicate,

@@ -104,16 +104,23 @@ def duplicate(m: Message) -> Advice | None:
     )
 
 
+def stray_quote(m: Message) -> Advice | None:
+    """GNU as reads on to the next quote, lines later, and all that it says after is noise."""
+    place = scan.stray_quote(m.sources)
+    if place is None or (m.place.path == place.path and 0 < m.place.line < place.line):
+        return None
+    meaning = "a string needs its second quote on the same line"
+    return Advice("unclosed-block", meaning, "add the missing quote, or remove this one", place)
+
+
 def unclosed(m: Message) -> Advice | None:
     for said, opens, closes in (
         (r"in macro .* definition|\.endmacro|\.endm\b", ".macro", ".endm"),
         (r"conditional$|conditional\n|unmatched \.if|\.endif|\.else", ".if", ".endif"),
         (r"without endr|\.endr\b|\.rept\b", ".rept", ".endr"),
         ("unterminated comment|multiline comment", "/*", "*/"),
-        ("in string|unterminated string|missing closing", '"', '"'),
     ):
-        odd_quote = opens == '"' and m.says("expected string") and m.code.count('"') % 2
-        if odd_quote or m.says(said):
+        if m.says(said):
             place = None if m.word.startswith((".e", opens)) else _last_open(m, opens, closes)
             meaning = f"each `{opens}` needs its `{closes}`, and one of the pair is missing"
             return Advice("unclosed-block", meaning, "add the missing one", place)
@@ -121,11 +128,6 @@ def unclosed(m: Message) -> Advice | None:
 
 
 def _last_open(m: Message, opens: str, closes: str) -> Place | None:
-    if opens == '"':
-        strings = scan.statements(m.sources)
-        return next(
-            (s.place for s in strings if s.operands.replace('\\"', "").count('"') % 2), None
-        )
     if opens == "/*":
         for path, text in m.sources.texts.items():
             if (at := text.find("/*", text.rfind("*/") + 1)) >= 0:
@@ -169,9 +171,12 @@ def undefined(m: Message) -> Advice | None:
         meaning = "`1f` means the next `1:` and `1b` the previous one, and there is none"
         return Advice("undefined-symbol", meaning, "add the label, or swap f and b", place or None)
     named = m.says(r"undefined (?:reference to `(.*?)'|(?:temporary )?symbol:? (\S+))")
+    named = named or m.says(r"symbol '(.*)' (?:can not be undefined|could not be evaluated)")
+    if not m.place.line and m.says(r"\*UND\*|can't resolve"):
+        return _first_unknown(m)
     if named:
         name = named[1] or named[2]
-    elif m.says("not fixed up|unsupported relocation|expected .*(absolute|relocatable)|constant"):
+    elif m.says("not fixed|unsupported reloc|absolute|relocatable|constant|\\*UND|can.t resolve"):
         unknown = vocabulary.unknown_names(m.operands, m.sources)
         if not unknown or "\\" in m.code:
             return None
@@ -183,10 +188,29 @@ def undefined(m: Message) -> Advice | None:
     return Advice("undefined-symbol", meaning, fix, place)
 
 
+def _first_unknown(m: Message) -> Advice | None:
+    """A constant is made from a name that is not defined, and the tool does not say which."""
+    for s in scan.statements(m.sources):
+        is_value = s.word in (".equ", ".set") or "#" in s.operands
+        if is_value and "\\" not in s.operands:
+            for name in vocabulary.unknown_names(s.operands, m.sources):
+                return Advice(
+                    "undefined-symbol", *vocabulary.undefined_hint(name, m.sources), s.place
+                )
+    return None
+
+
 def layout(m: Message) -> Advice | None:
     if m.says(r"\.org backwards|invalid \.org"):
         meaning = "`.org` counts from the start of its section, and there is more than that already"
         return Advice("bad-operand", meaning, "remove it: gba.ld chooses the addresses")
+    if m.word == ".syntax":
+        return Advice("bad-operand", "there is no such syntax", "write `.syntax unified`")
+    if m.says("syntax error") and re.search(r"=.*\w\s*-\s*[A-Za-z_.]", m.operands):
+        meaning = "GNU as cannot put a difference of names in a pool before it knows them"
+        return Advice(
+            "bad-operand", meaning, "name it first, `.equ SIZE, end - start`, and load that"
+        )
     if m.says("power of 2"):
         return Advice("bad-operand", "`.balign` takes 2, 4, 8, 16...", "write `.balign 4`")
     if m.says("positional arguments|required parameter"):
