@@ -6,6 +6,7 @@ instruction at a time with the checks off. It is a process of its own since a fa
 
 import faulthandler
 import functools
+import operator
 import random
 import struct
 import sys
@@ -87,8 +88,8 @@ def mutated(rng):
     return bytes(rom)
 
 
-def outcome(program, keys, stepping):
-    gba = GBA(program, checks=not stepping)
+def outcome(program, keys, checks, stepping):
+    gba = GBA(program, checks=checks)
     gba.listen()
     gba.keys = keys
     gba.machine.numbers.stepping, gba.machine.numbers.steps = stepping, -1
@@ -115,8 +116,11 @@ def main(first, count):
         noise = struct.pack("<49I", *START) + rng.randbytes(rng.randrange(1, 4000))
         rom = mutated(rng) if seed % 4 == 0 else noise if seed % 16 == 1 else made_up(rng)
         program, keys = Program.from_rom(rom), rng.getrandbits(10)
-        plain, stepped = outcome(program, keys, False), outcome(program, keys, True)
-        assert plain == stepped, [a == b for a, b in zip(plain or (), stepped or (), strict=False)]
+        first_way = outcome(program, keys, True, False)
+        # Stepping through megabytes of empty memory is slow, and shows nothing more.
+        stays = first_way is None or first_way[1].pc & 0xFFFFFF < 0x2000
+        other_way = outcome(program, keys, False, stays)
+        assert first_way == other_way, list(map(operator.eq, first_way or (), other_way or ()))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ def _start(m: State, number: int) -> None:
     count = (wide(m.io[_index(number, COUNT)]) - 1 & most - 1) + 1
     channel.left, channel.started = FIFO_WORDS if _feeds_fifo(m, number) else count, 0
     m.dma_pending |= 1 << number
-    m.pause = m.deadline = 0
+    m.deadline = 0
+    m.leave |= m.channel >= 0
 
 
 @compiled
@@ -69,6 +70,7 @@ def write(m: State, offset: int, value: int) -> None:
     if plays:
         timers.update(m)
     m.io[offset >> 1] = value
+    m.leave |= m.channel >= 0  # a transfer that reaches these registers must read them again
     if register != CONTROL:
         return
     timing = _timing(m, number)
@@ -156,7 +158,7 @@ def _copy(m: State, channel: Channel, size: int, source_step: int, step: int) ->
         m.clock += memory.next_cycles(m, source, size) + memory.next_cycles(m, destination, size)
         source += size if hw.ROM <= source >> 24 < hw.SRAM else source_step
         source, destination, left = source & 0xFFFFFFF, destination + step & 0xFFFFFFF, left - 1
-        if not left or m.clock >= m.pause:
+        if not left or m.leave or m.clock >= m.pause:
             break
     channel.source, channel.destination, channel.left = source, destination, left
 
