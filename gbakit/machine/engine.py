@@ -8,7 +8,7 @@ from unicorn import UC_ARCH_ARM, UC_HOOK_BLOCK, UC_MODE_ARM, UC_PROT_EXEC, UC_PR
 from unicorn.unicorn_py3.unicorn import Uc, uclib
 
 from gbakit.errors import GbakitError
-from gbakit.machine.cpu.state import CARRY, SLOT_SHIFT, SLOTS
+from gbakit.machine.cpu.state import CARRY, HANDLERS, NEAR, SLOT_SHIFT, SLOTS
 from gbakit.machine.native import loader
 
 TRANSLATION_BYTES = 32 << 20  # Unicorn would reserve 1 GiB
@@ -25,6 +25,14 @@ def _load() -> None:
         name: ctypes.cast(getattr(uclib, name), ctypes.c_void_p).value or 0 for name in names
     }
     loader.load("video", "core", symbols=symbols)
+
+
+@cache
+def handlers() -> list[int]:
+    """The addresses for State.handlers."""
+    _load()
+    names = (HANDLERS.get(kind, HANDLERS.get(kind % NEAR, "rare")) for kind in range(2 * NEAR))
+    return [loader.address_of(f"do_{name}") for name in names]
 
 
 class Engine:

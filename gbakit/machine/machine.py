@@ -11,7 +11,7 @@ from gbakit import hardware as hw
 from gbakit.errors import GbakitError, InputError, NotEmulatedError
 from gbakit.machine import bios, replay, save_file, state
 from gbakit.machine.cpu.state import THUMB
-from gbakit.machine.engine import Engine
+from gbakit.machine.engine import Engine, handlers
 from gbakit.machine.native import loader
 from gbakit.machine.state import ROM_AT, TRANSFER_SIZE, State
 from gbakit.machine.watch.state import BESIDE_SCREEN, UNWRITTEN
@@ -51,6 +51,7 @@ class Machine:
         rom_at = _offset("bytes") + ROM_AT
         self._state = slice(_offset("clock"), rom_at)
         self._memory[rom_at : rom_at + len(rom)] = rom
+        self.arrays["handlers"][:] = handlers()
         self.numbers.unicorn = self._engine.handle
         self.numbers.register_file = self._engine.register_file
         self.numbers.rom_size, self.numbers.checking = len(rom) + -len(rom) % 4, checking

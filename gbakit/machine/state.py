@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gbakit import hardware as hw
-from gbakit.machine.cpu.state import SLOT_WORDS, SLOTS, Draft, KnownWait, Lap, Segment
+from gbakit.machine.cpu.state import NEAR, SLOT_WORDS, SLOTS, Draft, KnownWait, Lap, Segment
 from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.video.state import Renderer
 from gbakit.machine.watch import state as watch
@@ -56,11 +56,11 @@ TRANSFER_SIZE = 1 << 16
 class Region(Record):
     """16 MiB of addresses. Below its limits an access goes straight to State.bytes."""
 
-    base: int = field(np.int32)
-    mask: int = field(np.int32)
-    readable: int = field(np.int32)
-    writable: int = field(np.int32)
-    byte_writable: int = field(np.int32)
+    base: int = field(np.uint32)
+    mask: int = field(np.uint32)
+    readable: int
+    writable: int
+    byte_writable: int = field(np.uint32)
     first16: int = field(np.int8)  # cycles of an access that is not sequential
     next16: int = field(np.int8)
     first32: int = field(np.int8)
@@ -115,6 +115,7 @@ class Save(Record):
 class State(Record):
     unicorn: int
     register_file: int  # the host address of Unicorn's
+    kept_flag: int  # Z, while an indirect jump has borrowed it
     previous: int  # the slot that ran last, or 0 after a detour
     last: int  # the slot that ran last before the latest detour
     admitted: int  # the slot that a detour is on its way to
@@ -212,6 +213,7 @@ class State(Record):
     vram16: Any = overlay("bytes", VRAM_AT, np.uint16, hw.VRAM_SIZE // 2)
     vram32: Any = overlay("bytes", VRAM_AT, np.uint32, hw.VRAM_SIZE // 4)
 
+    handlers: Any = array(np.int64, 2 * NEAR)
     draft: Draft
     wait: Lap
     probe: Lap

@@ -3,7 +3,7 @@
 from gbakit import hardware as hw
 from gbakit.machine import state
 from gbakit.machine.chips import display, io, memory, saves
-from gbakit.machine.native import compiled, inline
+from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import PAGE_SHIFT, ROM_AT, State
 from gbakit.machine.watch import incidents, pauses
 from gbakit.machine.watch import state as watch
@@ -23,11 +23,15 @@ def ones(size: int) -> int:
 def plain(m: State, address: int, size: int, stores: bool) -> int:
     """Where an aligned access to plain memory lies in State.bytes; -1 if it needs the long way."""
     region = m.regions[address >> 24 & 0xFF]
-    offset = address & region.mask & 0x1FFFFFF
-    limit = (region.byte_writable if size == 1 else region.writable) if stores else region.readable
+    offset = address & region.mask
+    limit = (
+        (wide(region.byte_writable) if size == 1 else region.writable)
+        if stores
+        else region.readable
+    )
     if offset >= limit or address & size - 1:
         return -1
-    at = region.base + offset & 0x3FFFFFF
+    at = region.base + offset
     marks = memory.marks(m, at if stores else min(at, ROM_AT), size)
     return -1 if marks & (-1 if stores else watch.UNWRITTEN * EACH_BYTE) else at
 

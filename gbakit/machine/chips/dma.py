@@ -145,9 +145,40 @@ def refill(m: State, fifo: int) -> None:
 
 
 @inline
+def _copy_plain(m: State, channel: Channel, size: int, source_step: int) -> bool:
+    """The short way of `_copy`, upwards through plain memory. False if it is not that."""
+    source, destination = channel.source, channel.destination
+    cycles = memory.next_cycles(m, source, size) + memory.next_cycles(m, destination, size)
+    units = max(1, min(channel.left, (m.pause - m.clock + cycles - 1) // cycles))
+    span = (units - 1) * source_step + size
+    reads = bus.plain_words(m, source & ~3, (source & 3) + span + 3 >> 2, False)
+    writes = bus.plain_words(m, destination & ~3, (destination & 3) + units * size + 3 >> 2, True)
+    if reads < 0 or writes < 0:
+        return False
+    reads, writes = reads + (source & 3) & 0x3FFFFFF, writes + (destination & 3) & 0xFFFFFF
+    if source_step:
+        for index in range(units):
+            memory.store(m, writes + index * size, size, memory.load(m, reads + index * size, size))
+    else:
+        value = memory.load(m, reads, size)
+        for index in range(units):
+            memory.store(m, writes + index * size, size, value)
+    channel.latch = memory.load(m, writes + (units - 1) * size, size) * (
+        1 if size == 4 else 0x10001
+    )
+    channel.source, channel.destination = source + units * source_step, destination + units * size
+    channel.left -= units
+    m.clock += units * cycles
+    return True
+
+
+@inline
 def _copy(m: State, channel: Channel, size: int, source_step: int, step: int) -> None:
     """Move units until the transfer ends or an event is due."""
     source, destination, left = channel.source, channel.destination, channel.left
+    upwards = step == size and (source_step == size or (source_step == 0 and source >> 24 < hw.ROM))
+    if upwards and _copy_plain(m, channel, size, source_step):
+        return
     while True:
         if source >> 24 >= hw.EWRAM:
             value = bus.read(m, source, size)

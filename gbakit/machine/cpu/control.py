@@ -15,10 +15,38 @@ from gbakit.machine.watch import calls, incidents
 from gbakit.machine.watch import state as watch
 
 
+CONVINCING = 32  # jumps by which another target must lead to become the guess; doubles each time
+
+
+@compiled
+def _exit_elsewhere(m: State, slot: int, key: int) -> None:
+    segment, target = m.segments[slot], segments.decoded(m, key)
+    m.code[slot * SLOT_WORDS + cpu.EXIT_WORD] = target << SLOT_SHIFT
+    if segment.lead and target != segment.rival:
+        segment.lead -= 1
+    else:
+        segment.rival = target
+        segment.lead += 1
+        if segment.lead >= CONVINCING << segment.guesses:
+            segments.guess(m, slot, target)
+
+
 @inline
-def exit_to(m: State, target: int) -> None:
-    """Have the running segment end by going to a slot."""
-    m.code[(m.previous & cpu.SLOTS - 1) * SLOT_WORDS + cpu.EXIT_WORD] = target << SLOT_SHIFT
+def exit_to(m: State, key: int) -> None:
+    """Have the running segment end by going to an address.
+
+    Unicorn is slow to follow a computed address, so the slot first has a `beq` to the usual one.
+    Z says whether that is right; the next hook puts it back.
+    """
+    slot, r = m.previous & cpu.SLOTS - 1, registers(m)
+    segment = m.segments[slot]
+    m.kept_flag = r[cpu.NONZERO]
+    if segment.guess:
+        r[cpu.NONZERO] = segment.guess_key ^ key
+        if segment.guess_key == key:
+            segment.lead -= segment.lead > 0
+            return
+    _exit_elsewhere(m, slot, key)
 
 
 @inline
@@ -39,7 +67,7 @@ def jump(m: State, op: Operation) -> None:
     m.clock += memory.refill_cycles(m, target)
     m.prefetched = 0
     calls.jumped(m, op, target)
-    exit_to(m, segments.decoded(m, target))
+    exit_to(m, target)
 
 
 @compiled
@@ -77,7 +105,7 @@ def _trap(m: State, op: Operation) -> None:
             incidents.report(m, watch.UNDEFINED_INSTRUCTION, op.pc, 0, op.constant & WORD)
     calls.enter(m, op.pc, vector, following, watch.BIOS_CALL)
     status.enter_exception(m, mode, vector, following & ~1)
-    exit_to(m, segments.decoded(m, vector))
+    exit_to(m, vector)
 
 
 @compiled

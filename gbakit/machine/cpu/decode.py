@@ -34,6 +34,7 @@ N, Z, C, V = 1 << 27, 1 << 26, 1 << 25, 1 << 24
 FLAGS = N | Z | C | V
 FLAGS_TESTED = np.array([Z, C, N, V, C | Z, N | V, N | Z | V, 0])  # by each pair of conditions
 SUB, ADD, MOV = 2, 4, 13
+MOST_SUMS = 3  # in a row; Unicorn is quicker at more
 LOGICAL, WITH_CARRY = 0xF303, 0x00E0  # sets of data-processing opcodes
 HALFWORD_LOADS = np.array([0, cpu.LOAD16, cpu.LOAD_SIGNED8, cpu.LOAD_SIGNED16])
 
@@ -50,7 +51,6 @@ def operation(m: State, segment: Segment, kind: int, rd: int, rn: int, constant:
     draft, op = m.draft, segment.operations[segment.count]
     segment.count += 1
     op.kind, op.condition, op.pc = kind, draft.condition, draft.pc
-    op.handler = kind if draft.condition == ALWAYS else cpu.CONDITIONAL
     op.rd, op.rn, op.rm, op.writeback = rd, rn, ZERO, SINK
     op.constant, op.scale, op.indexed, op.flags, op.registers = constant, 0, -1, 0, 0
     op.before, draft.cycles = draft.cycles, 0
@@ -70,13 +70,60 @@ def emit(m: State, word: int) -> None:
 
 
 @compiled
-def _emit_constant(m: State, rd: int, value: int) -> None:
-    move = m.draft.condition << 28 | rd << 12 | 0x03A00000
+def _emit_constant(m: State, condition: int, rd: int, value: int) -> None:
+    move = condition << 28 | rd << 12 | 0x03A00000
     emit(m, move | value & 0xFF)
     for byte in range(1, 4):
         part = value >> 8 * byte & 0xFF
         if part:
             emit(m, move ^ 0x00200000 | rd << 16 | 16 - 4 * byte << 8 | part)  # orr
+
+
+@compiled
+def _sums_at_end(segment: Segment) -> int:
+    """How many of the last operations are constants and sums."""
+    for index in range(segment.count - 1, -1, -1):
+        op = segment.operations[index]
+        if op.kind > cpu.SUM or op.condition != ALWAYS or segment.count - index > MOST_SUMS:
+            return segment.count - index - 1
+    return segment.count
+
+
+@compiled
+def begin_code(m: State, segment: Segment) -> None:
+    """Before the ARM code starts: give Unicorn the constants and sums that no operation follows."""
+    draft = m.draft
+    first = segment.count - (0 if draft.words else _sums_at_end(segment))
+    for index in range(first, segment.count):
+        op = segment.operations[index]
+        if op.kind == cpu.SUM:
+            emit(m, op.registers)
+        else:
+            _emit_constant(m, ALWAYS, op.rd, op.constant)
+        draft.cycles += op.before
+        draft.code_reads |= 1 << op.rn | 1 << op.rm
+        draft.code_writes |= 1 << op.rd
+    segment.count = first
+
+
+@compiled
+def _sum(m: State, segment: Segment, word: int, constant: int) -> bool:
+    """Take a `mov`, `add` or `sub` that has the form of an address as an operation, if it may.
+
+    That saves starting a new segment for a load or store that follows.
+    """
+    opcode, immediate = word >> 21 & 15, word >> 25 & 1
+    has_form = word >> 28 == ALWAYS and not word & (0x100000 if immediate else 0x100070)
+    if m.draft.words or not has_form or opcode not in (MOV, ADD, SUB):
+        return False
+    if _sums_at_end(segment) == MOST_SUMS:
+        return False
+    rn = ZERO if opcode == MOV else word >> 16 & 15
+    op = operation(m, segment, cpu.SUM, word >> 12 & 15, rn, immediate * constant)
+    op.registers = word
+    if not immediate:
+        op.rm, op.scale = word & 15, (-1 if opcode == SUB else 1) << (word >> 7 & 31)
+    return True
 
 
 @compiled
@@ -87,7 +134,7 @@ def _set(m: State, segment: Segment, rd: int, value: int) -> None:
     # An address is set ahead of the ARM code where it can be, so that a load from it can be too.
     is_free = draft.condition == ALWAYS and not (draft.code_reads | draft.code_writes) >> rd & 1
     if draft.words and not (is_free and rd != LR and 0 < value >> 25 < 8):
-        _emit_constant(m, rd, value)
+        _emit_constant(m, draft.condition, rd, value)
     else:
         operation(m, segment, cpu.SET, rd, ZERO, value)
 
@@ -135,11 +182,11 @@ def _with_pc(m: State, segment: Segment, word: int, used: int) -> None:
         if (is_register or (position == 8 and by_register)) and word >> position & 15 == PC:
             word ^= (PC ^ spare) << position
     lend = operation(m, segment, cpu.MOVE, LENT, spare, 0)
-    _emit_constant(m, spare, draft.pc_value + 4 * by_register)
+    _emit_constant(m, draft.condition, spare, draft.pc_value + 4 * by_register)
     emit(m, word)
     if draft.condition != ALWAYS and word & 0x100000:
         # The instruction may change the flags that its condition tests, so the tail always runs.
-        lend.handler, lend.condition, draft.condition = cpu.MOVE, ALWAYS, ALWAYS
+        lend.condition = draft.condition = ALWAYS
         tail &= ~cpu.TAIL_RESTORES
     draft.ending, draft.target = BRANCHES, tail
 
@@ -173,7 +220,9 @@ def _data_processing(m: State, segment: Segment, word: int) -> None:
     elif opcode == MOV and immediate and not sets:
         _set(m, segment, rd, value)
     elif word:  # empty memory holds `andeq r0, r0, r0`, which does nothing
-        emit(m, word)
+        if not _sum(m, segment, word, offset):
+            begin_code(m, segment)
+            emit(m, word)
         if WITH_CARRY >> opcode & 1 or word & 0x02000FF0 == 0x60 or (sets and by_register):
             reads |= C
         writes = 0 if compares else 1 << rd

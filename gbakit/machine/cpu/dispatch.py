@@ -129,6 +129,8 @@ def on_block(engine: int, address: int, size: int, m: State) -> None:
     taken = -wide(previous.taken == slot)
     time = m.clock + (previous.refill & taken)
     m.prefetched &= ~taken
+    if previous.guess:
+        unicorn.registers(m)[cpu.NONZERO] = m.kept_flag
     if previous.link & taken:
         calls.enter(m, previous.link - 4, segment.key, previous.link, watch.ROUTINE)
     if segment.fresh < m.epoch or time >= m.deadline:

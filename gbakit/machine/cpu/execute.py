@@ -1,6 +1,6 @@
 """Carries out a segment's operations. This is the machine's hot path.
 
-Each handler ends by calling the next, which LLVM makes a jump. The short way through a handler
+Each handler (see HANDLERS in state.py) ends by calling the next, which LLVM makes a jump. The short way through a handler
 calls nothing else, so it saves no registers; it is why each long way is a function of its own.
 """
 
@@ -11,7 +11,7 @@ from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.decode import rotate
 from gbakit.machine.cpu.state import WORD, Operation
 from gbakit.machine.cpu.unicorn import registers
-from gbakit.machine.native import compiled, inline, lowest_bit, primitive, signed, wide
+from gbakit.machine.native import compiled, entry, inline, lowest_bit, primitive, signed, wide
 from gbakit.machine.state import State
 
 PREFETCH_HALFWORDS = 8
@@ -20,6 +20,11 @@ PREFETCH_HALFWORDS = 8
 @primitive
 def next_operation(op: Operation) -> Operation:  # type: ignore[empty-body]
     """The one after it in its segment."""
+
+
+@primitive
+def call_handler(address: int, m: State, op: Operation, clock: int) -> None:
+    """Call one of the `do_` functions by its address."""
 
 
 @inline
@@ -43,9 +48,19 @@ def _go_on(m: State, op: Operation, clock: int, cycles: int, address: int) -> No
 
 
 @inline
+def _offset(m: State, op: Operation) -> int:
+    return op.constant + wide(registers(m)[op.rm]) * op.scale
+
+
+@inline
+def _near(m: State, op: Operation) -> int:
+    return wide(registers(m)[op.rn]) + op.constant & WORD
+
+
+@inline
 def _address(m: State, op: Operation) -> int:
     r = registers(m)
-    base, offset = wide(r[op.rn]), op.constant + wide(r[op.rm]) * op.scale
+    base, offset = wide(r[op.rn]), _offset(m, op)
     r[op.writeback] = base + offset
     return base + (offset & op.indexed) & WORD
 
@@ -59,8 +74,7 @@ def _load_slowly(m: State, op: Operation, clock: int, address: int, size: int, s
 
 
 @inline
-def _load(m: State, op: Operation, clock: int, size: int, sign: bool) -> None:
-    address = _address(m, op)
+def _load(m: State, op: Operation, clock: int, address: int, size: int, sign: bool) -> None:
     at = bus.plain(m, address, size, False)
     if at < 0:
         _load_slowly(m, op, clock, address, size, sign)
@@ -85,9 +99,7 @@ def _store_slowly(m: State, op: Operation, clock: int, address: int, size: int, 
 
 
 @inline
-def _store(m: State, op: Operation, clock: int, size: int) -> None:
-    value = wide(registers(m)[op.rd])
-    address = _address(m, op)
+def _store(m: State, op: Operation, clock: int, value: int, address: int, size: int) -> None:
     at = bus.plain(m, address, size, True)
     if at < 0:
         _store_slowly(m, op, clock, address, size, value)
@@ -149,64 +161,106 @@ def _many(m: State, op: Operation, clock: int, stores: bool) -> None:
     _go_on(m, op, clock, _many_cycles(m, op, address, stores), address)
 
 
-@compiled
-def _load32(m: State, op: Operation, clock: int) -> None:
-    _load(m, op, clock, 4, False)
+@entry
+def do_load32(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _address(m, op), 4, False)
 
 
-@compiled
-def _load16(m: State, op: Operation, clock: int) -> None:
-    _load(m, op, clock, 2, False)
+@entry
+def do_load16(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _address(m, op), 2, False)
 
 
-@compiled
-def _load8(m: State, op: Operation, clock: int) -> None:
-    _load(m, op, clock, 1, False)
+@entry
+def do_load8(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _address(m, op), 1, False)
 
 
-@compiled
-def _load_signed16(m: State, op: Operation, clock: int) -> None:
-    _load(m, op, clock, 2, True)
+@entry
+def do_load_signed16(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _address(m, op), 2, True)
 
 
-@compiled
-def _load_signed8(m: State, op: Operation, clock: int) -> None:
-    _load(m, op, clock, 1, True)
+@entry
+def do_load_signed8(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _address(m, op), 1, True)
 
 
-@compiled
-def _store32(m: State, op: Operation, clock: int) -> None:
-    _store(m, op, clock, 4)
+@entry
+def do_near_load32(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _near(m, op), 4, False)
 
 
-@compiled
-def _store16(m: State, op: Operation, clock: int) -> None:
-    _store(m, op, clock, 2)
+@entry
+def do_near_load16(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _near(m, op), 2, False)
 
 
-@compiled
-def _store8(m: State, op: Operation, clock: int) -> None:
-    _store(m, op, clock, 1)
+@entry
+def do_near_load8(m: State, op: Operation, clock: int) -> None:
+    _load(m, op, clock, _near(m, op), 1, False)
 
 
-@compiled
-def _load_many(m: State, op: Operation, clock: int) -> None:
+@entry
+def do_store32(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _address(m, op), 4)
+
+
+@entry
+def do_store16(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _address(m, op), 2)
+
+
+@entry
+def do_store8(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _address(m, op), 1)
+
+
+@entry
+def do_near_store32(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _near(m, op), 4)
+
+
+@entry
+def do_near_store16(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _near(m, op), 2)
+
+
+@entry
+def do_near_store8(m: State, op: Operation, clock: int) -> None:
+    _store(m, op, clock, registers(m)[op.rd], _near(m, op), 1)
+
+
+@entry
+def do_load_many(m: State, op: Operation, clock: int) -> None:
     _many(m, op, clock, False)
 
 
-@compiled
-def _store_many(m: State, op: Operation, clock: int) -> None:
+@entry
+def do_store_many(m: State, op: Operation, clock: int) -> None:
     _many(m, op, clock, True)
 
 
-@compiled
-def _set(m: State, op: Operation, clock: int) -> None:
-    registers(m)[op.rd] = op.constant
+@entry
+def do_sum(m: State, op: Operation, clock: int) -> None:
+    registers(m)[op.rd] = registers(m)[op.rn] + _offset(m, op)
     perform(m, next_operation(op), clock)
 
 
 @compiled
-def _multiply(m: State, op: Operation, clock: int) -> None:
+def _fall_through(m: State, op: Operation, clock: int) -> None:
+    m.clock = clock
+    control.exit_to(m, op.pc + memory.instruction_size(op.pc) & WORD)
+
+
+@entry
+def do_set(m: State, op: Operation, clock: int) -> None:
+    registers(m)[op.rd] = op.constant
+    perform(m, next_operation(op), clock)
+
+
+@entry
+def do_multiply(m: State, op: Operation, clock: int) -> None:
     """Unicorn multiplies. It takes a cycle for each byte of the multiplier that matters."""
     value = wide(registers(m)[op.rn])
     value ^= WORD * (op.scale & value >> 31)
@@ -214,67 +268,36 @@ def _multiply(m: State, op: Operation, clock: int) -> None:
     _go_on(m, op, clock, cycles, 0)
 
 
-@compiled
-def _jump(m: State, op: Operation, clock: int) -> None:
+@entry
+def do_jump(m: State, op: Operation, clock: int) -> None:
     m.clock, m.pc = clock, op.pc
     control.jump(m, op)
 
 
-@compiled
-def _rare(m: State, op: Operation, clock: int) -> None:
+@entry
+def do_rare(m: State, op: Operation, clock: int) -> None:
     m.clock, m.pc = clock, op.pc
     control.perform(m, op)
     _go_on_or_leave(m, op, m.clock)
 
 
-@compiled
-def _conditional(m: State, op: Operation, clock: int) -> None:
+@entry
+def do_conditional(m: State, op: Operation, clock: int) -> None:
     if status.passes(m, op.condition):
-        _handle(m, op, clock, op.kind)
+        call_handler(m.handlers[op.kind], m, op, clock)
         return
     if op.kind >= cpu.JUMP:
-        control.exit_to(m, m.segments[m.previous & cpu.SLOTS - 1].following)
-    perform(m, next_operation(op), clock)
-
-
-@inline
-def _handle(m: State, op: Operation, clock: int, handler: int) -> None:
-    if handler == cpu.LOAD32:
-        _load32(m, op, clock)
-    elif handler == cpu.LOAD16:
-        _load16(m, op, clock)
-    elif handler == cpu.LOAD8:
-        _load8(m, op, clock)
-    elif handler == cpu.LOAD_SIGNED16:
-        _load_signed16(m, op, clock)
-    elif handler == cpu.LOAD_SIGNED8:
-        _load_signed8(m, op, clock)
-    elif handler == cpu.LOAD_MANY:
-        _load_many(m, op, clock)
-    elif handler == cpu.STORE32:
-        _store32(m, op, clock)
-    elif handler == cpu.STORE16:
-        _store16(m, op, clock)
-    elif handler == cpu.STORE8:
-        _store8(m, op, clock)
-    elif handler == cpu.STORE_MANY:
-        _store_many(m, op, clock)
-    elif handler == cpu.SET:
-        _set(m, op, clock)
-    elif handler == cpu.MULTIPLY:
-        _multiply(m, op, clock)
-    elif handler == cpu.JUMP:
-        _jump(m, op, clock)
-    elif handler == cpu.CONDITIONAL:
-        _conditional(m, op, clock)
+        _fall_through(m, op, clock)
     else:
-        _rare(m, op, clock)
+        perform(m, next_operation(op), clock)
+
+
+@entry
+def do_end(m: State, op: Operation, clock: int) -> None:
+    m.clock = clock
 
 
 @inline
 def perform(m: State, op: Operation, clock: int) -> None:
     """Do a segment's operations from this one on, and leave the clock at the segment's end."""
-    if op.handler == cpu.END:
-        m.clock = clock + op.before
-    else:
-        _handle(m, op, clock + op.before, op.handler)
+    call_handler(op.handler, m, op, clock + op.before)

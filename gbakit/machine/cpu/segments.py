@@ -8,7 +8,8 @@ from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import CODE_FULL, NEVER, PAGE_SHIFT, ROM_AT, State
 from gbakit.machine.watch.state import CODE
 
-LOAD_PC = 0xE59FF000
+LOAD_PC, NOTHING = 0xE59FF000, 0xE1A00000
+EQUAL = 0  # the condition
 REGISTERS = 0x7FFF | decode.FLAGS
 SPARE_SLOTS = 256  # enough to reach the next stop
 # One instruction needs at most 4 operations or 5 words, and a segment's ending 2 words.
@@ -34,6 +35,7 @@ def _add(m: State, key: int, index: int) -> int:
     m.slot_table[index] = m.slots_used
     segment = m.segments[m.slots_used]
     segment.key, segment.fresh, segment.checked, segment.length = key, -1, -1, 0
+    segment.guess = segment.guesses = segment.lead = 0
     if m.slots_used >= SLOTS - SPARE_SLOTS:
         clock.announce(m, CODE_FULL)
     return m.slots_used
@@ -104,10 +106,26 @@ def _tail(m: State, segment: Segment) -> None:
     m.draft.pc = m.draft.pc + size & WORD
 
 
+@inline
+def _branch(slot: int, word: int, condition: int, target: int) -> int:
+    return condition << 28 | 0x0A000000 | (target - slot) * SLOT_WORDS - word - 2 & 0xFFFFFF
+
+
 @compiled
 def _emit_branch(m: State, slot: int, condition: int, target: int) -> None:
-    distance = (target - slot) * SLOT_WORDS - m.draft.words - 2
-    decode.emit(m, condition << 28 | 0x0A000000 | distance & 0xFFFFFF)
+    decode.emit(m, _branch(slot, m.draft.words, condition, target))
+
+
+@compiled
+def guess(m: State, slot: int, target: int) -> None:
+    """From its next run on, let a segment's indirect jump reach a slot by a direct branch."""
+    segment = m.segments[slot]
+    segment.guess, segment.guess_key = target, m.segments[target].key
+    segment.guesses, segment.lead = min(segment.guesses + 1, 10), 0
+    m.code[slot * SLOT_WORDS + segment.guess_word] = _branch(
+        slot, segment.guess_word, EQUAL, target
+    )
+    unicorn.forget(m, slot << SLOT_SHIFT, slot + 1 << SLOT_SHIFT)
 
 
 @compiled
@@ -116,7 +134,13 @@ def _emit_ending(m: State, slot: int) -> None:
     segment.taken = segment.following = segment.link = segment.refill = 0
     if draft.ending < decode.BRANCHES or draft.condition != ALWAYS:
         segment.following = _find(m, draft.pc)
+    if draft.ending != decode.JUMPS:
+        segment.guess = 0
     if draft.ending == decode.JUMPS:
+        segment.guess_word = draft.words
+        decode.emit(
+            m, _branch(slot, draft.words, EQUAL, segment.guess) if segment.guess else NOTHING
+        )
         decode.emit(m, LOAD_PC | 4 * (EXIT_WORD - draft.words - 2))
     elif draft.ending != decode.BRANCHES:
         _emit_branch(m, slot, ALWAYS, segment.following)
@@ -146,6 +170,17 @@ def _waits(m: State, slot: int) -> bool:
 
 
 @compiled
+def _choose_handlers(m: State, segment: Segment) -> None:
+    for index in range(segment.count):
+        op = segment.operations[index]
+        near = op.rm == cpu.ZERO and op.writeback == cpu.SINK
+        handler = op.kind + cpu.NEAR * near if op.condition == ALWAYS else cpu.CONDITIONAL
+        op.handler = m.handlers[handler]
+    end = segment.operations[segment.count]
+    end.handler, end.before = m.handlers[cpu.END], m.draft.cycles
+
+
+@compiled
 def _decode(m: State, slot: int, first_word: int) -> None:
     draft, segment = m.draft, m.segments[slot]
     had_code = segment.length != 0
@@ -157,8 +192,9 @@ def _decode(m: State, slot: int, first_word: int) -> None:
         _tail(m, segment)
     else:
         _gather(m, segment, first_word)
-    end = segment.operations[segment.count]
-    end.handler, end.before = cpu.END, draft.cycles
+    if draft.ending == decode.BRANCHES:
+        decode.begin_code(m, segment)
+    _choose_handlers(m, segment)
     _emit_ending(m, slot)
     segment.inputs = draft.inputs & 0x7FFF if _waits(m, slot) else -1
     known = m.known_waits[slot & 31]

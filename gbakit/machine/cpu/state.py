@@ -30,11 +30,21 @@ TAIL = 1 << 33  # the end of an instruction that borrowed a register to stand fo
 TAIL_JUMPS, TAIL_RESTORES, TAIL_REGISTER_SHIFT = 1 << 34, 1 << 35, 36
 
 (
-    SET, LOAD32, LOAD16, LOAD8, LOAD_SIGNED16, LOAD_SIGNED8, LOAD_MANY, MULTIPLY, SHIFT,
+    SET, SUM, LOAD32, LOAD16, LOAD8, LOAD_SIGNED16, LOAD_SIGNED8, LOAD_MANY, MULTIPLY, SHIFT,
     STORE32, STORE16, STORE8, STORE_MANY, SWAP, READ_STATUS, WRITE_STATUS, MOVE,
     JUMP, SOFTWARE_INTERRUPT, UNDEFINED, CRASH,
     CONDITIONAL, END,
-) = range(23)  # fmt: skip
+) = range(24)  # fmt: skip
+NEAR = END + 1  # added to a load or store's kind: its address is only rn + constant
+# The function of execute.py that does each; any other is `do_rare`.
+HANDLERS = {
+    SET: "set", SUM: "sum", MULTIPLY: "multiply", JUMP: "jump", CONDITIONAL: "conditional",
+    LOAD32: "load32", LOAD16: "load16", LOAD8: "load8", LOAD_MANY: "load_many",
+    LOAD_SIGNED16: "load_signed16", LOAD_SIGNED8: "load_signed8",
+    STORE32: "store32", STORE16: "store16", STORE8: "store8", STORE_MANY: "store_many", END: "end",
+    NEAR + LOAD32: "near_load32", NEAR + LOAD16: "near_load16", NEAR + LOAD8: "near_load8",
+    NEAR + STORE32: "near_store32", NEAR + STORE16: "near_store16", NEAR + STORE8: "near_store8",
+}  # fmt: skip
 
 # Operation.flags
 EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2, 4, 8, 16, 32, 64
@@ -43,7 +53,7 @@ EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2
 class Operation(Record):
     """What the hook does for an instruction. An address is rn + (constant + rm * scale)."""
 
-    handler: int = field(np.uint8)  # the kind, or CONDITIONAL; END after the last operation
+    handler: int  # the host address of the function that does it
     kind: int = field(np.uint8)
     condition: int = field(np.uint8)
     rd: int = field(np.uint8)  # for a block transfer, how many registers it moves
@@ -54,7 +64,7 @@ class Operation(Record):
     constant: int = field(np.int32)
     scale: int = field(np.int32)  # for a block transfer, what the base moves by
     pc: int = field(np.uint32)
-    registers: int = field(np.int32)  # a block transfer's list, with SCRATCH for pc
+    registers: int = field(np.int32)  # a block's list, with SCRATCH for pc; a sum's instruction
     before: int = field(np.int16)  # cycles since the operation before, with this one's fetch
     refetch: int = field(np.int8)  # what the next fetch costs extra for not being sequential
     prefetch: int = field(np.int8)  # wait states of a prefetched halfword; 0 with no prefetch
@@ -66,11 +76,17 @@ class Segment(Record):
     taken: int = field(np.int32)  # the slot that its direct branch goes to, or 0
     refill: int = field(np.int32)  # the cycles that taking the branch adds
     link: int = field(np.uint32)  # the return address, if the branch is a call
+    guess: int = field(np.uint16)  # the slot that its indirect jump most often goes to, or 0
     count: int = field(np.uint8)  # of operations
     length: int = field(np.uint8)  # in instructions; 0 until it is decoded
+    guess_key: int = field(np.uint32)
+    rival: int = field(np.uint16)  # the slot that is gaining on the guess
+    lead: int = field(np.uint16)  # by how many jumps
     key: int
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
-    following: int = field(np.int32)  # the slot that it falls into, or 0
+    guesses: int = field(np.uint8)  # how often the guess has changed
+    guess_word: int = field(np.uint8)  # where in the slot the branch to it is
+    following: int = field(np.uint16)  # the slot that it falls into, or 0
     inputs: int = field(np.int32)  # for a waiting loop, the registers that it depends on; else -1
     operations: Any = array(Operation, MOST_OPERATIONS + 1)
 

@@ -26,8 +26,15 @@ from gbakit.machine.native.loader import target_machine
 Function = Callable[..., Any]
 INT = ir.IntType(64)
 
-PRIMITIVES: dict[str, Callable[[Any, Any], Any]] = {
+
+def _call_pointer(build: ir.IRBuilder, address: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    return build.call(build.inttoptr(address, kind.as_pointer()), arguments)
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {
     "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
+    "call_handler": _call_pointer,
     "next_operation": lambda build, record: build.gep(record, [INT(1)]),
     "count_bits": lambda build, value: build.ctpop(value),
     "lowest_bit": lambda build, value: build.cttz(value, ir.IntType(1)(1)),
@@ -113,7 +120,8 @@ def _define(module: ir.Module, function: Function, translated: Any) -> None:
     outer.attributes.add("nounwind")
     build = ir.IRBuilder(outer.append_basic_block())
     if translated is None:
-        build.ret(PRIMITIVES[function.__name__](build, *outer.args))
+        value = PRIMITIVES[function.__name__](build, *outer.args)
+        build.ret_void() if signature.return_type == types.void else build.ret(value)
         return
     inner = context.declare_function(module, translated.fndesc)
     status, value = context.call_conv.call_function(
