@@ -1,36 +1,21 @@
 """The machine as Python sees it: power, runs, memory, registers and snapshots."""
 
-import ctypes
-import mmap
-from functools import cache
+import weakref
 from typing import Any
 
 import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.errors import GbakitError, InputError, NotEmulatedError
-from gbakit.machine import bios, replay, save_file, state
+from gbakit.machine import bios, board, replay, save_file, state
 from gbakit.machine.cpu.state import THUMB
-from gbakit.machine.engine import Engine, handlers
 from gbakit.machine.native import loader
-from gbakit.machine.state import ROM_AT, TRANSFER_SIZE, State
+from gbakit.machine.state import ROM_AT, TRANSFER_SIZE
 from gbakit.machine.watch.state import BESIDE_SCREEN, UNWRITTEN
 
 # The parts of VRAM that follow a bitmap. Stores to them take the long way, to be checked.
 _BESIDE_SCREEN = ((0x9600, 0xA000), (0x12C00, 0x14000))
 _RAMS = {hw.EWRAM: (state.EWRAM_AT, hw.EWRAM_SIZE), hw.IWRAM: (state.IWRAM_AT, hw.IWRAM_SIZE)}
-
-
-def _offset(name: str) -> int:
-    fields: Any = State.dtype().fields
-    return int(fields[name][1])
-
-
-@cache
-def _scalars() -> type[ctypes.Structure]:
-    """The state's leading numbers as attributes, which is quicker than through numpy."""
-    names = (State.dtype().names or ())[: _offset("pipeline") // 8]
-    return type("Scalars", (ctypes.Structure,), {"_fields_": [(n, ctypes.c_int64) for n in names]})
 
 
 class Machine:
@@ -40,21 +25,14 @@ class Machine:
         if len(rom) > hw.ROM_SIZE:
             raise InputError(f"a cartridge holds 32 MiB; this ROM has {len(rom):,} bytes")
         chip = save_file.chip_for(rom, save)
-        # Pages of an anonymous mapping cost nothing until they are touched.
-        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-        self._memory = mmap.mmap(-1, State.dtype().itemsize, **private)
-        self.numbers: Any = _scalars().from_buffer(self._memory)
-        self.arrays: Any = np.frombuffer(self._memory, State.dtype())[0]
-        self.address = ctypes.addressof(self.numbers)
-        self._engine = Engine(self.address, self.address + _offset("code"))
+        self._board = board.take(rom)
+        weakref.finalize(self, board.give_back, self._board).atexit = False
+        self._memory, self.address = self._board.memory, self._board.address
+        self.numbers: Any = self._board.numbers
+        self.arrays: Any = self._board.arrays
         self._run = loader.function("run", 4)
-        rom_at = _offset("bytes") + ROM_AT
-        self._state = slice(_offset("clock"), rom_at)
-        self._memory[rom_at : rom_at + len(rom)] = rom
-        self.arrays["handlers"][:] = handlers()
-        self.numbers.unicorn = self._engine.handle
-        self.numbers.register_file = self._engine.register_file
-        self.numbers.rom_size, self.numbers.checking = len(rom) + -len(rom) % 4, checking
+        self._state = slice(board.offset("clock"), board.offset("bytes") + ROM_AT)
+        self.numbers.checking = checking
         self._replay = replay.Replay()
         self._power_on(chip, save)
 
@@ -92,9 +70,7 @@ class Machine:
             self._replay.note(self, keys, frame)
         news = self._run(self.address, keys, frame, clock)
         if news & state.CODE_FULL:
-            self._engine.forget_all()
-            self.arrays["slot_table"][:] = 0
-            self.numbers.slots_used = self.numbers.last = 0
+            self._board.forget_code()
         return news
 
     def refusal(self) -> GbakitError:

@@ -115,14 +115,29 @@ def test_busy_cycles_leave_out_waiting(ran):
     assert ran("1: add r0, r0, #1; b 1b").busy_cycles == 280_896
 
 
+@pytest.mark.parametrize("between", [GAME, RASTER], ids=["same ROM", "another ROM"])
+def test_a_new_console_owes_nothing_to_dropped_ones(assemble, between):
+    program = assemble(GAME)
+    kept = [GBA(program) for _ in range(4)]  # the last is on a board that has never been used
+    used = GBA(assemble(between))
+    used.listen()
+    used.run(9)
+    used.write(0x0E000000, 7)
+    del used
+    new = GBA(program)
+    for gba in (kept[-1], new):
+        gba.run(4)
+    assert new.machine.snapshot() == kept[-1].machine.snapshot()
+
+
 def test_a_dropped_console_is_freed_at_once(assemble):
     gc.disable()
     try:
         gba = GBA(assemble(GAME))
         gba.run(2)
         gba.read(0x03000000), gba.read(0x04000000), gba.screen
-        gone = [weakref.ref(gba.machine), weakref.ref(gba.machine._engine._unicorn)]
+        gone = weakref.ref(gba.machine)
         del gba
-        assert [reference() for reference in gone] == [None, None]
+        assert gone() is None
     finally:
         gc.enable()

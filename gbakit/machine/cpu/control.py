@@ -14,7 +14,6 @@ from gbakit.machine.state import State
 from gbakit.machine.watch import calls, incidents
 from gbakit.machine.watch import state as watch
 
-
 CONVINCING = 32  # jumps by which another target must lead to become the guess; doubles each time
 
 

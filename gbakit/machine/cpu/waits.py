@@ -66,7 +66,7 @@ def _has_one_load(segment: Segment) -> bool:
     loads = 0
     for index in range(segment.count):
         kind = segment.operations[index].kind
-        loads += 2 if kind >= cpu.LOAD_MANY else kind != cpu.SET
+        loads += 2 if kind >= cpu.LOAD_MANY else kind > cpu.SUM
     return loads == 1
 
 
