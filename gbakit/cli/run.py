@@ -18,7 +18,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 _FRAMES_BETWEEN_REPORTS = 600
 
 
-def _ending(*suffixes: str) -> dict[str, Any]:
+def ending(*suffixes: str) -> dict[str, Any]:
     """A check on an output's name, so that a slip of the arguments cannot replace a source."""
 
     def check(_context: object, _option: object, path: Path | None) -> Path | None:
@@ -29,15 +29,22 @@ def _ending(*suffixes: str) -> dict[str, Any]:
     return {"type": _FILE, "callback": check}
 
 
+def held_keys(hold: str | None) -> int:
+    """The buttons of a `--hold` option."""
+    from gbakit.console import button_mask
+
+    return button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0
+
+
 @click.command("run")
 @click.argument("program", type=_FILE)
 @click.option("--frames", type=click.IntRange(0), default=60, show_default=True, help="How long.")
 @click.option("--hold", metavar="BUTTONS", help="Buttons held all along, such as a+right.")
-@click.option("--screenshot", **_ending(".png"), help="Write the last picture as a PNG.")
-@click.option("--gif", **_ending(".gif"), help="Write the run as a GIF.")
-@click.option("--wav", **_ending(".wav"), help="Write the sound as a WAV.")
+@click.option("--screenshot", **ending(".png"), help="Write the last picture as a PNG.")
+@click.option("--gif", **ending(".gif"), help="Write the run as a GIF.")
+@click.option("--wav", **ending(".wav"), help="Write the sound as a WAV.")
 @click.option("--scale", type=click.IntRange(1, 8), default=1, help="Size of a pixel in pictures.")
-@click.option("--save", **_ending(".sav", ".srm"), help="Load this save, if any, and keep it.")
+@click.option("--save", **ending(".sav", ".srm"), help="Load this save, if any, and keep it.")
 @click.option("--show", "shown", multiple=True, metavar="VALUE", help="Print a value at the end.")
 @emulator_option
 def command(
@@ -53,11 +60,10 @@ def command(
     emulator: str,
 ) -> None:
     """Run PROGRAM (.s, .elf or .gba) with no window, and name its mistakes."""
-    from gbakit.console import button_mask
     from gbakit.emulators import console_class, read_save, write_save
     from gbakit.program import Program
 
-    keys = button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0
+    keys = held_keys(hold)
     saved = read_save(save) if save and save.exists() else None
     built = Program.load(program)
     console = console_class(emulator)(built, save=saved)

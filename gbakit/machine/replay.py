@@ -53,9 +53,9 @@ class Replay:
         if not lost:
             return
         now, last_frame = machine.copy_state(), numbers.frame
-        checking, listening = numbers.checking, numbers.listening
+        watchers = numbers.checking, numbers.listening, numbers.tracing
         try:
-            numbers.checking = numbers.listening = 0
+            numbers.checking = numbers.listening = numbers.tracing = 0
             machine.restore(state)
             for keys, frame in runs:
                 while numbers.frame < min(frame, last_frame):
@@ -64,7 +64,8 @@ class Replay:
                     machine.run(keys, min(frame, last_frame), NEVER)
             picture = machine.picture()
         finally:
-            numbers.checking, numbers.listening, numbers.print_count = checking, listening, 0
+            numbers.checking, numbers.listening, numbers.tracing = watchers
+            numbers.print_count = 0
             machine.restore(now)
         machine.arrays["picture"][:] = picture.ravel()
         machine.arrays["renderer"]["last_frame"]["complete"] = 0

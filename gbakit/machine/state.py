@@ -14,6 +14,7 @@ from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.video.state import Renderer
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch.state import Call, Incident, Write
+from gbakit.machine.watch.trace_state import Trace
 
 # Where each region lies in State.bytes.
 BIOS_AT = 0
@@ -33,8 +34,8 @@ POWER_ON = hw.VBLANK_CYCLES + 126 * hw.LINE_CYCLES + hw.HDRAW_CYCLES - 117
 RETURN_TO_HOST = 0xFFFFFFF0  # in lr, when the host calls a routine
 
 # State.news: why a run stopped early.
-INCIDENT, PRINTED, SOUND_LOGGED, RETURNED, PAUSED, CODE_FULL, NOT_EMULATED = (
-    1 << bit for bit in range(7)
+INCIDENT, PRINTED, SOUND_LOGGED, RETURNED, PAUSED, CODE_FULL, NOT_EMULATED, TRACED = (
+    1 << bit for bit in range(8)
 )
 # State.missing, with NOT_EMULATED.
 BIOS_FUNCTION, MEMORY_CONTROL, CARTRIDGE_DMA, ENGINE_FAULT = range(4)
@@ -143,6 +144,7 @@ class State(Record):
     picture_lost: int
     checking: int
     listening: int
+    tracing: int  # see watch/trace_state.py
     calling: int
     stepping: int
     steps: int  # instructions to run before pausing; negative for no limit
@@ -227,3 +229,4 @@ class State(Record):
     slot_table: Any = array(np.uint16, 2 * SLOTS)
     segments: Any = array(Segment, SLOTS)
     code: Any = array(np.uint32, SLOTS * SLOT_WORDS)
+    trace: Trace

@@ -7,7 +7,7 @@ where it would interrupt, start DMA or end the frame.
 from gbakit.machine.chips import display, dma, interrupts, timers
 from gbakit.machine.native import compiled, inline
 from gbakit.machine.state import NOT_EMULATED, State
-from gbakit.machine.watch import incidents
+from gbakit.machine.watch import incidents, trace
 
 
 @compiled
@@ -16,7 +16,7 @@ def set_deadline(m: State) -> None:
     stops = m.news != 0 or m.frame >= m.stop_frame
     m.pause = 0 if stops else min(m.next_event, m.stop_clock)
     m.horizon = min(m.pause, interrupts.due(m))
-    detained = m.stepping | m.owed | m.asleep | m.dma_pending
+    detained = m.stepping | m.tracing | m.owed | m.asleep | m.dma_pending
     m.deadline = 0 if detained else min(m.horizon, m.probe_at)
 
 
@@ -65,6 +65,8 @@ def serve(m: State) -> bool:
         catch_up(m)
         if m.news or m.frame >= m.stop_frame or m.clock >= m.stop_clock:
             return False
+        if m.tracing:
+            trace.stalled(m)
         if m.dma_pending:
             dma.transfer(m)
         elif not m.asleep:

@@ -37,6 +37,12 @@ def _timing(m: State, number: int) -> int:
 
 
 @inline
+def is_immediate(m: State, number: int) -> bool:
+    """Whether a channel was started by the store that enabled it."""
+    return _timing(m, number) == NOW
+
+
+@inline
 def _feeds_fifo(m: State, number: int) -> bool:
     return 1 <= number <= 2 and _timing(m, number) == SPECIAL
 

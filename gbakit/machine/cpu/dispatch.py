@@ -9,9 +9,9 @@ from gbakit.machine.chips import clock, display, interrupts, keypad, memory
 from gbakit.machine.cpu import execute, segments, status, unicorn, waits
 from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.state import SLOT_SHIFT, WORD
-from gbakit.machine.native import compiled, entry, wide
+from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import State
-from gbakit.machine.watch import calls, pauses
+from gbakit.machine.watch import calls, pauses, trace
 from gbakit.machine.watch import state as watch
 
 STOP = 0  # in place of a slot
@@ -19,6 +19,8 @@ STOP = 0  # in place of a slot
 
 @compiled
 def _take_interrupt(m: State) -> None:
+    if m.tracing:
+        trace.interrupted(m)
     m.interrupts_taken += 1
     m.changed, m.prefetched, m.wait.slot = 1, 0, 0
     m.clock += memory.fetch_cycles(m, m.pc)
@@ -28,7 +30,7 @@ def _take_interrupt(m: State) -> None:
 
 
 @compiled
-def _route(m: State) -> int:
+def _choose(m: State) -> int:
     """Let the chips catch up, then choose the slot that runs what is at pc."""
     if m.calling and m.pc & ~1 == state.RETURN_TO_HOST:
         clock.announce(m, state.RETURNED)
@@ -44,13 +46,29 @@ def _route(m: State) -> int:
         m.pipeline_left = 0
         slot = segments.ready(m, m.pc)
         if not m.stepping:
+            waited = m.waited
             waits.skip(m, slot)
-            return slot
+            if not m.tracing:
+                return slot
+            trace.waited(m, m.waited - waited)
+            if not trace.crosses(m, slot):
+                return slot
         m.owed = m.segments[slot].length
     if m.stepping and pauses.due(m):
         return STOP
     m.owed -= 1
     return segments.single(m, m.pc)
+
+
+@inline
+def _route(m: State) -> int:
+    """The slot that runs next. A trace is told of each."""
+    if not m.tracing:
+        return _choose(m)
+    trace.arrived(m)
+    slot = _choose(m)
+    trace.runs(m, slot)
+    return slot
 
 
 @compiled
@@ -106,7 +124,7 @@ def leaves(m: State) -> bool:
         return False
     if m.asleep != state.CRASHED:
         m.pc = m.pc + size & WORD
-    m.deadline = 0
+    m.deadline, m.trace.cut = 0, m.tracing
     _divert(m, _route(m))
     return True
 

@@ -1,0 +1,231 @@
+"""Where a program's cycles go: by kind, by routine and by frame.
+
+gba = ProfiledGBA("game.s")
+gba.run(600)
+gba.profile().whole.routines()
+"""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gbakit.console import Returned, Where
+from gbakit.debug.profile_tally import KINDS, WAITING, Spans, Tally, kinds_of
+from gbakit.errors import InputError
+from gbakit.gba import GBA
+from gbakit.machine import bios, state
+from gbakit.machine.watch import trace_state as ts
+from gbakit.program import Program
+
+
+class Cost(NamedTuple):
+    """A routine's calls and cycles. Only `waiting` has the cycles that it spent waiting."""
+
+    name: str
+    calls: int
+    own: int
+    with_callees: int
+    waiting: int
+
+
+class Tree:
+    """The routines as they called each other. Each node is one routine under one set of callers."""
+
+    def __init__(self, nodes: np.ndarray, program: Program) -> None:
+        self.nodes = nodes
+        self.owners: list[int] = nodes["owner"].tolist()
+        self._parents: list[int] = nodes["parent"].tolist()
+        self._names = {routine.start: routine.name for routine in program.routines}
+
+    def path(self, node: int) -> list[int]:
+        """The node's callers, outermost first, and then itself."""
+        path = [node]
+        while node := self._parents[node]:
+            path.append(node)
+        return path[::-1]
+
+    def name(self, node: int) -> str:
+        owner = self.owners[node]
+        if owner >= ts.FIRST_ROUTINE:
+            return self._names.get(owner, f"{owner:#010x}")
+        if owner >= ts.IN_DMA:
+            return f"[DMA {owner - ts.IN_DMA}]"
+        if owner >= ts.IN_CALL:
+            number = owner - ts.IN_CALL
+            return f"[BIOS {bios.CALLS[number].name if number in bios.CALLS else hex(number)}]"
+        return {ts.IN_INTERRUPT: "[interrupt]", ts.IN_BIOS: "[BIOS]", ts.OTHERS: "[others]"}[owner]
+
+
+@dataclass(frozen=True)
+class Period:
+    """Some frames, added up."""
+
+    tally: Tally
+    tree: Tree
+
+    @property
+    def cycles(self) -> int:
+        return int(self.tally.kinds.sum())
+
+    @property
+    def kinds(self) -> dict[str, int]:
+        """The cycles of the program, the BIOS, interrupts, DMA and waiting."""
+        return dict(zip(KINDS, self.tally.kinds.sum(axis=0).tolist(), strict=True))
+
+    @property
+    def in_vblank(self) -> dict[str, int]:
+        """The part of each that fell within VBlank."""
+        return dict(zip(KINDS, self.tally.kinds[0].tolist(), strict=True))
+
+    def routines(self) -> list[Cost]:
+        """Every routine that ran, the costliest first."""
+        tree, sums = self.tree, dict[int, list[Any]]()
+        for node in np.flatnonzero(self.tally.nodes.any(axis=1)).tolist():
+            own, waiting, calls = self.tally.nodes[node].tolist()
+            for owner, above in {tree.owners[n]: n for n in tree.path(node)}.items():
+                sums.setdefault(owner, [tree.name(above), 0, 0, 0, 0])[3] += own
+            row = sums[tree.owners[node]]
+            row[1], row[2], row[4] = row[1] + calls, row[2] + own, row[4] + waiting
+        return sorted((Cost(*row) for row in sums.values()), key=lambda c: (-c.own, c.name))
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The frames from `first` on. `frames` has a row for each, with its cycles of each of KINDS.
+
+    `whole` also has the cycles of a frame that was begun and not finished.
+    """
+
+    first: int
+    frames: np.ndarray
+    whole: Period
+    busiest_number: int
+    busiest: Period
+    busiest_spans: Spans
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.frames) - 1
+
+    @property
+    def full_frames(self) -> list[int]:
+        """Those in which the CPU never waited."""
+        return (np.flatnonzero(self.frames[:, WAITING] == 0) + self.first).tolist()
+
+
+class _Ledger:
+    """Frames as they are finished."""
+
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.frames: list[np.ndarray] = []
+        self.tally = Tally()
+        self.busiest: tuple[int, int, Spans] | None = None
+
+    def add(self, number: int, spans: Spans) -> None:
+        kinds = self.tally.add(spans)
+        self.frames.append(kinds)
+        busy = int(kinds.sum() - kinds[WAITING])
+        if self.busiest is None or busy > self.busiest[0]:
+            self.busiest = busy, number, spans
+
+
+class ProfiledGBA(GBA):
+    """A `GBA` that accounts for each cycle of the frames from `first` to `last`.
+
+    Frame 1 is the short one that starts at power-on. With no `first`, the frames up to the
+    program's first wait are left out as start-up, unless there are no others.
+    """
+
+    def __init__(
+        self,
+        program: Program | str | PathLike[str],
+        *,
+        checks: bool = True,
+        save: bytes | None = None,
+        first: int | None = None,
+        last: int | None = None,
+    ) -> None:
+        super().__init__(program, checks=checks, save=save)
+        self._trace = self.machine.arrays["trace"]
+        routines = [r for r in self.program.routines if r.start >= ts.FIRST_ROUTINE]
+        if len(routines) > ts.MOST_ROUTINES:
+            raise InputError(f"a profile has room for {ts.MOST_ROUTINES:,} routines")
+        self._trace["routine_count"] = len(routines)
+        self._trace["starts"][: len(routines)] = [routine.start for routine in routines]
+        self._trace["ends"][: len(routines)] = [routine.end for routine in routines]
+        self._first, self._last = first or 1, last or state.NEVER
+        self._ledger, self._starting = _Ledger(self._first), first is None
+        self._start_up: _Ledger | None = None
+        self._unfinished: list[Spans] = []
+        self._finished = 0
+        self._frames_before = 0  # the last power cycle
+        self._numbers.tracing = ts.TIMES
+
+    @property
+    def frames_run(self) -> int:
+        """Like `frame`, but counting on through power cycles."""
+        return self._frames_before + self.frame
+
+    def _attend(self, news: int) -> int:
+        if news & state.TRACED:
+            self._collect()
+        return super()._attend(news)
+
+    def call(self, routine: Where, *, within: int = 600, **registers: int) -> Returned:
+        self._trace["called"] = 1
+        try:
+            return super().call(routine, within=within, **registers)
+        finally:
+            self._trace["called"] = 0
+
+    def power_cycle(self) -> None:
+        self._collect()
+        self._frames_before = self._finished
+        super().power_cycle()
+
+    def _restore(self, state: Any) -> None:
+        self._collect()
+        super()._restore(state)
+        self._frames_before = self._finished - self.frame
+
+    def _collect(self) -> None:
+        """Take the machine's spans, and enter each frame that they finish."""
+        rows = self._trace["spans"][: self._trace["span_count"]]
+        self._trace["span_count"] = 0
+        kinds = kinds_of(self._trace["nodes"][: self._trace["node_count"] + 1])
+        for spans, finishes in Spans.by_frame(rows, self._numbers.clock, kinds):
+            self._unfinished.append(spans)
+            if finishes:
+                self._finished += 1
+                self._enter(Spans.joined(self._unfinished))
+                self._unfinished = []
+
+    def _enter(self, spans: Spans) -> None:
+        if self._first <= self._finished <= self._last:
+            self._ledger.add(self._finished, spans)
+            if self._starting and self._ledger.frames[-1][WAITING]:
+                self._start_up, self._ledger = self._ledger, _Ledger(self._finished + 1)
+                self._starting = False
+
+    def profile(self) -> Profile:
+        """What has been measured so far."""
+        self._collect()
+        ledger = self._ledger if self._ledger.frames else self._start_up
+        if ledger is None or ledger.busiest is None:
+            raise InputError(f"there is no frame {self._first}: the run has {self._finished}")
+        nodes = self._trace["nodes"][: self._trace["node_count"] + 1].copy()
+        tree, whole, busiest = Tree(nodes, self.program), deepcopy(ledger.tally), Tally()
+        for spans in self._unfinished if self._finished < self._last else ():
+            whole.add(spans)
+        _, number, spans = ledger.busiest
+        busiest.add(spans)
+        frames = np.array(ledger.frames)
+        return Profile(
+            ledger.first, frames, Period(whole, tree), number, Period(busiest, tree), spans
+        )

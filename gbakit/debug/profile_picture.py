@@ -1,0 +1,230 @@
+"""A profile as a PNG: the frames over time, and the busiest against the scanlines.
+
+The font is a bitmap, so that the same profile gives the same pixels on every computer.
+"""
+
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from gbakit.debug.profile import Profile
+from gbakit.debug.profile_table import busiest_summary, scanline
+from gbakit.debug.profile_tally import BIOS, DMA, INTERRUPTS, KINDS, PROGRAM, WAITING, kinds_of
+from gbakit.hardware import FRAME_CYCLES, LINE_CYCLES, LINES, VBLANK_CYCLES
+
+_SCALE = 2
+_LEFT, _PLOT, _WIDTH = 44, 3 * LINES, 44 + 3 * LINES + 16
+_RIGHT = _LEFT + _PLOT
+_LETTER, _ROW, _HISTORY, _MOST_ROWS = 6, 14, 120, 12
+_PAPER, _INK, _FAINT, _GRID, _VBLANK = "#ffffff", "#1c2330", "#66707f", "#d5dae2", "#fbf3d9"
+_COLOURS = ("#4c8fdb", "#b584e0", "#ee7f58", "#47b88a", "#e9ecf1")  # in the order of KINDS
+_PROGRAM_SHADES = ("#a9ccf5", "#8ab9ef", "#c4dcf8")
+_STACKING = (DMA, INTERRUPTS, BIOS, PROGRAM)
+
+
+class _Bar(NamedTuple):
+    row: int
+    start: int
+    end: int
+    node: int
+    waits: bool
+
+
+def picture(profile: Profile, title: str) -> bytes:
+    """The PNG file."""
+    bars = list(_bars(profile))
+    rows = max(bar.row for bar in bars) + 1
+    canvas = _Canvas(326 + rows * _ROW)
+    canvas.text(_LEFT, 8, f"{title}: frames {profile.first:,} to {profile.last:,}", most=_PLOT)
+    x = _RIGHT
+    for kind in reversed(range(len(KINDS))):
+        x -= len(KINDS[kind]) * _LETTER
+        canvas.text(x, 24, KINDS[kind])
+        canvas.box(x - 12, 25, x - 3, 34, _COLOURS[kind])
+        x -= 24
+    canvas.text(_LEFT, 24, "Share of each frame", _FAINT)
+    _history(canvas, profile, 44)
+    heading = f"Frame {profile.busiest_number:,}: {busiest_summary(profile)}"
+    canvas.text(_LEFT, 196, heading)
+    _strip(canvas, profile, 214)
+    _flames(canvas, profile, bars, rows, 244, 290)
+    return canvas.png()
+
+
+class _Canvas:
+    def __init__(self, height: int) -> None:
+        self._image = Image.new("RGB", (_WIDTH, height), _PAPER)
+        self.draw = ImageDraw.Draw(self._image)
+        self._font = ImageFont.load_default_imagefont()
+
+    def text(self, x: int, y: int, text: str, colour: str = _INK, most: int = _WIDTH) -> None:
+        """At most `most` pixels of it."""
+        room = most // _LETTER
+        text = text if len(text) <= room else f"{text[: room - 1]}~"
+        self.draw.text(
+            (x, y), text.encode("latin-1", "replace").decode("latin-1"), colour, self._font
+        )
+
+    def tick(self, x: int, y: int, label: str) -> None:
+        self.box(x, y, x + 1, y + 3, _FAINT)
+        width = len(label) * _LETTER
+        self.text(min(x - width // 2 + 1, _WIDTH - width - 2), y + 4, label, _FAINT)
+
+    def box(self, left: int, top: int, right: int, bottom: int, colour: str) -> None:
+        if left < right and top < bottom:
+            self.draw.rectangle((left, top, right - 1, bottom - 1), colour)
+
+    def png(self) -> bytes:
+        size = (self._image.width * _SCALE, self._image.height * _SCALE)
+        file = io.BytesIO()
+        self._image.resize(size, Image.Resampling.NEAREST).save(file, "PNG")
+        return file.getvalue()
+
+
+def _step(span: int, most: int) -> int:
+    """The smallest round number that divides a span into at most so many parts."""
+    steps = (digit * 10**power for power in range(19) for digit in (1, 2, 5))
+    return next(step for step in steps if step * most >= span)
+
+
+def _history(canvas: _Canvas, profile: Profile, top: int) -> None:
+    """A column for each frame; where several share one, the busiest of them."""
+    frames, bottom = profile.frames, top + _HISTORY
+    count, busy = len(frames), frames[:, :WAITING].sum(axis=1)
+    canvas.box(_LEFT, top, _RIGHT, bottom, _COLOURS[WAITING])
+    for percent in (0, 25, 50, 75, 100):
+        y = bottom - percent * _HISTORY // 100
+        canvas.box(_LEFT, y, _RIGHT, y + 1, _GRID)
+        canvas.text(_LEFT - 28, y - 5, f"{percent:>3}%", _FAINT)
+    for column in range(_PLOT):
+        first = column * count // _PLOT
+        frame = first + int(np.argmax(busy[first : max(first + 1, (column + 1) * count // _PLOT)]))
+        y, cycles = bottom, 0
+        for kind in _STACKING:
+            cycles += int(frames[frame, kind])
+            above = bottom - min(_HISTORY, round(cycles * _HISTORY / FRAME_CYCLES))
+            canvas.box(_LEFT + column, above, _LEFT + column + 1, y, _COLOURS[kind])
+            y = above
+    y = bottom - round(VBLANK_CYCLES * _HISTORY / FRAME_CYCLES)
+    for x in range(_LEFT, _RIGHT, 6):
+        canvas.box(x, y, x + 3, y + 1, _INK)
+    canvas.box(_RIGHT - 107, y - 12, _RIGHT, y - 1, _COLOURS[WAITING])
+    canvas.text(_RIGHT - 104, y - 12, "as long as VBlank")
+
+    def middle(frame: int) -> int:
+        return _LEFT + (2 * (frame - profile.first) + 1) * _PLOT // (2 * count)
+
+    step = _step(count, 10)
+    for frame in range(profile.first + -profile.first % step, profile.last + 1, step):
+        canvas.tick(middle(frame), bottom + 1, f"{frame:,}")
+    x, y = (
+        middle(profile.busiest_number),
+        bottom - min(_HISTORY, int(busy.max()) * _HISTORY // FRAME_CYCLES),
+    )
+    canvas.draw.polygon([(x - 3, y - 6), (x + 3, y - 6), (x, y - 2)], _INK)
+
+
+def _strip(canvas: _Canvas, profile: Profile, top: int) -> None:
+    """The whole frame, from one VBlank to the next. A column shows the shares of its cycles."""
+    spans, split = profile.busiest_spans, _LEFT + VBLANK_CYCLES * _PLOT // FRAME_CYCLES
+    canvas.box(_LEFT, top, split, top + 13, _VBLANK)
+    canvas.text(_LEFT + 4, top + 1, "VBlank")
+    canvas.text(split + 4, top + 1, "the picture is being drawn", _FAINT)
+    top, bottom = top + 13, top + 30
+    canvas.box(_LEFT, top, _RIGHT, bottom, _COLOURS[WAITING])
+    edges = np.arange(_PLOT + 1) * FRAME_CYCLES // _PLOT
+    order = np.argsort(spans.starts, kind="stable")  # a power cycle can put two starts in a frame
+    starts, lengths = spans.starts[order], spans.lengths[order]
+    index = np.maximum(np.searchsorted(starts, edges, "right") - 1, 0)
+    cycles, below = np.zeros(_PLOT, np.int64), np.full(_PLOT, bottom)
+    for kind in _STACKING:
+        own = lengths * (spans.kinds[order] == kind)
+        cycles += np.diff(
+            (np.cumsum(own) - own)[index] + np.clip(edges - starts[index], 0, own[index])
+        )
+        above = np.maximum(top, bottom + -cycles * (bottom - top) // np.diff(edges))
+        for column in np.flatnonzero(above < below).tolist():
+            x = _LEFT + column
+            canvas.box(x, int(above[column]), x + 1, int(below[column]), _COLOURS[kind])
+        below = above
+
+
+def _bars(profile: Profile) -> Iterator[_Bar]:
+    """Each call of the busiest frame, below its caller. A wait has its own row."""
+    spans, tree = profile.busiest_spans, profile.busiest.tree
+    paths = {node: tree.path(node) for node in set(spans.nodes.tolist())}
+    going: list[_Bar] = []
+    for start, length, node, kind, calls in zip(*(c.tolist() for c in spans), strict=True):
+        path = [(above, False) for above in paths[node]] + [(node, True)] * (kind == WAITING)
+        path = path[:_MOST_ROWS]
+        same = 0
+        while same < min(len(path), len(going)) and going[same][3:] == path[same]:
+            same += 1
+        if calls:
+            same = min(same, len(paths[node]) - 1)
+        yield from (bar._replace(end=start) for bar in going[same:])
+        going[same:] = [_Bar(row, start, start, *path[row]) for row in range(same, len(path))]
+        end = start + length
+    yield from (bar._replace(end=end) for bar in going)
+
+
+def _flames(
+    canvas: _Canvas, profile: Profile, bars: list[_Bar], rows: int, strip: int, top: int
+) -> None:
+    """The lines in which the program and the BIOS worked, magnified."""
+    spans, tree = profile.busiest_spans, profile.busiest.tree
+    kinds = kinds_of(tree.nodes)
+    work = np.cumsum(spans.lengths * (spans.kinds != WAITING))
+    # What a later interrupt or the last lap of a wait adds is not worth shrinking the rest for.
+    early, late = np.searchsorted(work, [work[-1] * 0.03, work[-1] * 0.9])
+    first = int(spans.starts[early]) // LINE_CYCLES
+    last = int(spans.starts[late] + spans.lengths[late]) // LINE_CYCLES + 1
+    first, last = sorted((first, last))
+    first, last = (
+        max(0, first - (last - first) // 8 - 1),
+        min(LINES, last + (last - first) // 5 + 1),
+    )
+    begin, length, bottom = first * LINE_CYCLES, (last - first) * LINE_CYCLES, top + rows * _ROW
+
+    def x_of(cycle: int) -> int:
+        return _LEFT + min(max((cycle - begin) * _PLOT // length, 0), _PLOT)
+
+    near = [_LEFT + line * _PLOT // LINES for line in (first, last)]
+    funnel = [
+        (near[0], strip),
+        (near[1] - 1, strip),
+        (near[1] - 1, strip + 18),
+        (_RIGHT - 1, top - 5),
+        (_LEFT, top - 5),
+        (near[0], strip + 18),
+    ]
+    canvas.draw.polygon(funnel, "#f3f6fb")
+    canvas.text(_LEFT - 40, strip + 4, "line", _FAINT)
+    for line in (0, 20, 40, *range(VBLANK_CYCLES // LINE_CYCLES, LINES + 1, 20)):
+        canvas.tick(_LEFT + line * _PLOT // LINES, strip, str(scanline(line * LINE_CYCLES)))
+    canvas.box(_LEFT, top - 4, x_of(VBLANK_CYCLES), bottom + 3, _VBLANK)
+    for bar in bars:
+        left, right, y = x_of(bar.start), x_of(bar.end), top + bar.row * _ROW
+        kind = WAITING if bar.waits else kinds[bar.node]
+        shade = _PROGRAM_SHADES[bar.node % len(_PROGRAM_SHADES)]
+        canvas.box(
+            left, y, right - (right - left > 2), y + _ROW - 1, _COLOURS[kind] if kind else shade
+        )
+        if right - left >= 4 * _LETTER + 4:
+            name = "waiting" if bar.waits else tree.name(bar.node)
+            canvas.text(left + 2, y + 1, name, _FAINT if bar.waits else _INK, right - left - 4)
+    step = _step(last - first, 14)
+    for line in range(first, last + 1):
+        number = scanline(line * LINE_CYCLES)
+        if number % step == 0 and number + step // 2 < LINES:
+            canvas.tick(x_of(line * LINE_CYCLES), bottom + 3, str(number))
+    canvas.text(_LEFT - 40, bottom + 7, "line", _FAINT)
+    canvas.text(
+        _LEFT,
+        bottom + 21,
+        "Time runs to the right. Each routine is drawn below its caller.",
+        _FAINT,
+    )

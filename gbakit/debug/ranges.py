@@ -1,0 +1,13 @@
+"""Numbers written as ranges."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+
+def ranges(chosen: Iterable[int], among: Sequence[int] | None = None) -> list[str]:
+    """Such as `["3", "7-9"]`. A range steps over numbers that are not `among` the given."""
+    numbers = sorted(chosen)
+    place = {number: index for index, number in enumerate(among)} if among else {}
+    runs = groupby(enumerate(numbers), lambda pair: place.get(pair[1], pair[1]) - pair[0])
+    groups = ([number for _, number in run] for _, run in runs)
+    return [f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0]) for group in groups]

@@ -1,0 +1,212 @@
+"""Gives each cycle to a routine, and notes which instructions ran and which way they went.
+
+While State.tracing is set, every segment is chosen by `dispatch._route`, which calls in here.
+"""
+
+from gbakit import hardware as hw
+from gbakit.machine.chips import clock, dma, memory
+from gbakit.machine.cpu.state import WORD
+from gbakit.machine.native import compiled, inline, lowest_bit, wide, words_at
+from gbakit.machine.state import RETURN_TO_HOST, TRACED, State
+from gbakit.machine.watch import state as watch
+from gbakit.machine.watch import trace_state as ts
+from gbakit.machine.watch.state import MOST_CALLS
+from gbakit.machine.watch.trace_state import MOST_NODES, MOST_SPANS
+
+
+@inline
+def _unmirrored(pc: int) -> int:
+    address = pc & WORD & ~1
+    return hw.ROM << 24 | address % hw.ROM_SIZE if hw.ROM <= address >> 24 < hw.SRAM else address
+
+
+@compiled
+def _owner(m: State, pc: int) -> int:
+    """The start of the routine that has an address, or 0. Trace.high is where that ends."""
+    t, address = m.trace, _unmirrored(pc)
+    if not t.low <= address < t.high:
+        after, limit = 0, t.routine_count
+        while after < limit:
+            middle = after + limit >> 1
+            if t.starts[middle] <= address:
+                after = middle + 1
+            else:
+                limit = middle
+        end = wide(t.ends[after - 1]) if after else 0
+        if address < end:
+            t.low, t.high, t.owner = t.starts[after - 1], end, t.starts[after - 1]
+        else:
+            t.low, t.owner = end, 0
+            t.high = wide(t.starts[after]) if after < t.routine_count else 2 * WORD
+    return t.owner
+
+
+@compiled
+def _child(m: State, caller: int, owner: int) -> int:
+    t = m.trace
+    parent = wide(t.nodes[caller].path)
+    index = (owner + parent * 0x10003) * 0x3D4D51CB >> 20 & 2 * MOST_NODES - 1
+    while t.node_table[index]:
+        number = wide(t.node_table[index])
+        if t.nodes[number].owner == owner and t.nodes[number].parent == parent:
+            return number
+        index = index + 1 & 2 * MOST_NODES - 1
+    if t.node_count == MOST_NODES - 1:
+        return 0
+    t.node_count += 1
+    t.node_table[index] = t.node_count
+    node, above = t.nodes[t.node_count], parent
+    while above and t.nodes[above].owner != owner:
+        above = wide(t.nodes[above].parent)
+    node.owner, node.parent, node.path = owner, parent, parent if above else t.node_count
+    node.interrupts = t.nodes[parent].interrupts | wide(owner == ts.IN_INTERRUPT)
+    return t.node_count
+
+
+@compiled
+def _within(m: State, level: int, pc: int) -> int:
+    """The node of an address, during a call that may have jumped on to another routine."""
+    owner = _owner(m, pc)
+    if not owner and not level:
+        owner = ts.IN_BIOS if pc < hw.BIOS_SIZE else hw.ROM << 24
+    if not owner or m.trace.nodes[level].owner == owner:
+        return level
+    return _child(m, level, owner)
+
+
+@compiled
+def _level(m: State, depth: int) -> int:
+    """The node of the call at this depth, given those below it."""
+    call = m.calls[depth & MOST_CALLS - 1]
+    site, target = wide(call.site), wide(call.target)
+    if call.kind == watch.INTERRUPT:  # what it interrupts is not its caller
+        return _child(m, 0, ts.IN_INTERRUPT)
+    below = wide(m.trace.levels[depth - 1 & MOST_CALLS - 1]) if depth > 1 else 0
+    caller = 0 if site & ~1 == RETURN_TO_HOST else _within(m, below, site)
+    if call.kind == watch.BIOS_CALL:
+        word = memory.fetch(m, site)
+        is_swi = word >> 8 == 0xDF if site & 1 else word >> 24 & 15 == 15
+        number = (word if site & 1 else word >> 16) & 0xFF
+        return _child(m, caller, ts.IN_CALL + number if is_swi else ts.IN_BIOS)
+    if target < hw.BIOS_SIZE:
+        return caller
+    owner = _owner(m, target)
+    return _child(m, caller, owner if owner else _unmirrored(target))
+
+
+@compiled
+def _current(m: State) -> int:
+    """The node of the instruction at pc."""
+    t = m.trace
+    for depth in range(max(t.known, m.depth - MOST_CALLS) + 1, m.depth + 1):
+        t.levels[depth & MOST_CALLS - 1] = _level(m, depth)
+    t.known = m.depth
+    return _within(m, t.levels[m.depth & MOST_CALLS - 1] if m.depth else 0, m.pc)
+
+
+@compiled
+def _begin(m: State, start: int, node: int, waits: int, calls: int) -> None:
+    """Time belongs to this node from `start` on."""
+    t = m.trace
+    if t.span_count:
+        last = t.spans[t.span_count - 1]
+        if last.start == start and not last.calls:
+            t.span_count -= 1
+    if t.span_count and not calls:
+        last = t.spans[t.span_count - 1]
+        if last.node == node and last.waits == waits:
+            return
+    span = t.spans[t.span_count]
+    span.start, span.node, span.waits, span.calls = start, node, waits, calls
+    t.span_count = min(t.span_count + 1, MOST_SPANS - 1)
+    if t.span_count >= MOST_SPANS - ts.SPARE_SPANS:
+        clock.announce(m, TRACED)
+
+
+@compiled
+def _visited(m: State) -> None:
+    t, segment = m.trace, m.segments[m.trace.running]
+    start = segment.key & WORD
+    end = m.pc if t.cut else start + segment.length * memory.instruction_size(start)
+    first, halfwords = memory.locate(m, start & ~1) >> 1, end - start >> 1
+    if first >= 0 and 0 < halfwords <= min(ts.REACH, t.visit_count - first):
+        visits = words_at(t.visits)
+        if halfwords > wide(visits[first]) & ts.REACH:
+            visits[first] = wide(visits[first]) & ~ts.REACH | halfwords
+        visits[first + halfwords - 1] |= ts.FELL_THROUGH if m.pc == end else ts.JUMPED
+
+
+@compiled
+def _count_call(m: State) -> None:
+    """If the last segment called a routine, or jumped or ran on to its start, say so."""
+    t = m.trace
+    calls = m.depth > t.depth
+    if calls or (m.depth == t.depth and _owner(m, m.pc) == _unmirrored(m.pc)):
+        node = _current(m)
+        if node != t.node or (calls and m.pc >= hw.BIOS_SIZE):
+            _begin(m, m.clock, node, 0, 1)
+
+
+@compiled
+def arrived(m: State) -> None:
+    """The CPU has come to pc, from the last segment or from the host."""
+    t = m.trace
+    t.known = min(t.known, m.depth) if t.running else 0
+    if t.running and m.tracing & ts.VISITS:
+        _visited(m)
+    if m.tracing & ts.TIMES:
+        if t.running:
+            _count_call(m)
+        elif t.called:
+            _begin(m, m.clock, _current(m), 0, 1)
+    t.running = t.cut = t.called = 0
+
+
+@compiled
+def runs(m: State, slot: int) -> None:
+    """This slot runs next."""
+    t = m.trace
+    t.running = slot
+    if slot and m.tracing & ts.TIMES:
+        t.node, t.depth = _current(m), m.depth
+        _begin(m, m.clock, t.node, 0, 0)
+
+
+@compiled
+def crosses(m: State, slot: int) -> bool:
+    """Whether a segment reaches another routine, and so must run an instruction at a time."""
+    segment = m.segments[slot]
+    _owner(m, m.pc)
+    end = _unmirrored(m.pc) + segment.length * memory.instruction_size(m.pc)
+    return end > m.trace.high and segment.inputs < 0
+
+
+@compiled
+def waited(m: State, cycles: int) -> None:
+    """These last cycles have turned out to be laps of a waiting loop."""
+    t = m.trace
+    if cycles and m.tracing & ts.TIMES:
+        while t.span_count > 1 and t.spans[t.span_count - 1].start > m.clock - cycles:
+            t.span_count -= 1
+        _begin(m, m.clock - cycles, _current(m), 1, 0)
+
+
+@compiled
+def stalled(m: State) -> None:
+    """DMA is about to take the bus, or the CPU to sleep."""
+    if not m.tracing & ts.TIMES:
+        return
+    if m.dma_pending:
+        channel = lowest_bit(m.dma_pending) & 3
+        caller = m.trace.node if dma.is_immediate(m, channel) else 0
+        calls = wide(not m.dma[channel].started)
+        _begin(m, m.clock, _child(m, caller, ts.IN_DMA + channel), 0, calls)
+    elif m.asleep:
+        _begin(m, m.clock, _current(m), 1, 0)
+
+
+@compiled
+def interrupted(m: State) -> None:
+    """An interrupt is about to be taken."""
+    if m.tracing & ts.TIMES:
+        _begin(m, m.clock, _child(m, 0, ts.IN_INTERRUPT), 0, 1)

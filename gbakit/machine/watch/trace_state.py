@@ -1,0 +1,67 @@
+"""The layout of a trace: where the cycles went, and which code ran. None of it is console state."""
+
+from typing import Any
+
+import numpy as np
+
+from gbakit.machine.native import Record, array, field
+from gbakit.machine.watch.state import MOST_CALLS
+
+# The bits of State.tracing.
+TIMES, VISITS = 1, 2
+
+# Node.owner is a routine's address, or one of these. A call's or a channel's number is added.
+OTHERS, IN_INTERRUPT, IN_BIOS, IN_CALL, IN_DMA, FIRST_ROUTINE = 0, 1, 2, 0x100, 0x200, 0x4000
+
+# A visit is a word for each halfword of State.bytes. The low byte is the most halfwords that ran
+# from here in one go. The flags say how the instruction that ends here was left.
+REACH, FELL_THROUGH, JUMPED = 0xFF, 0x100, 0x200
+
+MOST_ROUTINES = 1 << 16
+MOST_NODES = 1 << 16
+MOST_SPANS = 1 << 16
+SPARE_SPANS = 256  # enough to reach the next stop
+
+
+class Node(Record):
+    """A routine, as reached through its callers. Node 0 is the root, and stands in if they run out.
+
+    A routine that is among its own callers adds nothing to the path of those that it calls.
+    """
+
+    owner: int = field(np.uint32)
+    parent: int = field(np.int32)
+    path: int = field(np.int32)  # the parent of its callees
+    interrupts: int = field(np.int32)  # 1 if it runs within an interrupt
+
+
+class Span(Record):
+    """A stretch of time, which lasts until the next span starts."""
+
+    start: int
+    node: int = field(np.int32)
+    waits: int = field(np.int16)
+    calls: int = field(np.int16)  # 1 if the node is entered here
+
+
+class Trace(Record):
+    running: int  # the slot, or 0 between runs
+    cut: int  # a store has ended it early
+    node: int  # the one that it belongs to
+    depth: int  # of calls, as it began
+    known: int  # the depth up to which `levels` is right
+    called: int  # the host has just called a routine
+    routine_count: int
+    low: int  # the last answer of the search: all from low up to high belongs to owner
+    high: int
+    owner: int
+    node_count: int
+    span_count: int
+    visits: int  # a host address
+    visit_count: int
+    levels: Any = array(np.int32, MOST_CALLS)  # the node of each of State.calls
+    starts: Any = array(np.uint32, MOST_ROUTINES)  # of the routines, in order
+    ends: Any = array(np.uint32, MOST_ROUTINES)
+    node_table: Any = array(np.uint16, 2 * MOST_NODES)
+    nodes: Any = array(Node, MOST_NODES)
+    spans: Any = array(Span, MOST_SPANS)
