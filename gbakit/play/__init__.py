@@ -1,1 +1,1 @@
-"""The window of `gbakit play`."""
+"""The window of `gbakit play`. Only controls, sound, lettering, view and window use pygame."""

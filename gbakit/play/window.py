@@ -1,24 +1,251 @@
-"""A window that plays a program."""
+"""The window itself: its events, and one turn of it between each two frames."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import pygame
 
-from gbakit.console import Console, button_mask
-from gbakit.screen import to_rgb
+from gbakit.errors import InputError
+from gbakit.play import panel
+from gbakit.play.controls import Controls, key_of
+from gbakit.play.game import Game
+from gbakit.play.pacing import Pacer
+from gbakit.play.reloader import Reloader
+from gbakit.play.session import Session
+from gbakit.play.showing import Showing
+from gbakit.play.sound import SoundQueue, speaker
+from gbakit.play.view import Scene, View, window_size
+from gbakit.playthrough.report import printable
 
-_KEYS = {"x": "a", "z": "b", "a": "l", "s": "r", "return": "start", "backspace": "select"} | {
-    name: name for name in ("up", "down", "left", "right")
+FAST = 4
+# N, held down, starts to repeat after this many turns, and then steps once in so many.
+_REPEAT_AFTER, _REPEAT_EVERY = 24, 4
+_MOST_UNDRAWN = 4
+_SCROLL = 54
+_SETTINGS = {
+    "SDL_WINDOWS_DPI_SCALING": "1",
+    "SDL_NO_SIGNAL_HANDLERS": "1",
+    "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
 }
 
 
-def play(console: Console) -> None:
-    """Play until the window is closed."""
-    pygame.display.init()
-    window, clock = pygame.display.set_mode((720, 480)), pygame.time.Clock()
-    while not pygame.event.get(pygame.QUIT):
-        down = pygame.key.get_pressed()
-        console.keys = button_mask(*(b for k, b in _KEYS.items() if down[pygame.key.key_code(k)]))
-        console.run(1)
-        picture = pygame.surfarray.make_surface(to_rgb(console.screen.array.T))
-        pygame.transform.scale(picture, window.get_size(), window)
-        pygame.display.flip()
-        clock.tick(60)
+class _Closed(Exception):
+    pass
+
+
+@contextmanager
+def display() -> Iterator[None]:
+    """Connect to the display, or say that there is none."""
+    for name, value in _SETTINGS.items():
+        os.environ.setdefault(name, value)
+    try:
+        with suppress(pygame.error):
+            pygame.display.init()
+        # With no display, SDL falls back on drivers that draw nowhere.
+        driver = pygame.display.get_driver() if pygame.display.get_init() else None
+        asked = os.environ.get("SDL_VIDEODRIVER")
+        if driver is None or (driver in ("offscreen", "dummy", "evdev") and not asked):
+            raise InputError(
+                "gbakit play needs a display, and there is none here (over SSH, try ssh -X).\n"
+                "These work without one: gbakit run PROGRAM --screenshot FILE.png, and gbakit test"
+            )
+        if driver == "x11":
+            # Copying a picture this small is quicker than starting OpenGL, which may be emulated.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        yield
+    finally:
+        pygame.quit()
+
+
+class Window:
+    """Shows a session. Use it inside `display()`."""
+
+    def __init__(self, session: Session, reloader: Reloader, scale: int | None = None) -> None:
+        self.session, self._reloader = session, reloader
+        self.paused = False
+        self.pacer = Pacer()
+        self.sound: SoundQueue | None = None
+        self._controls = Controls(session.notify)
+        self._panel = True
+        self._remark = ""
+        self._muted = self._fast = self._closing = self._full = False
+        self._steps = self._turns = self._undrawn = 0
+        self._stepping_since: int | None = None
+        try:
+            self._window = pygame.Window(
+                f"{printable(session.path.name)} - gbakit",
+                window_size(scale or _fitting_scale()),
+                resizable=True,
+                allow_high_dpi=True,
+            )
+            self._window.minimum_size = window_size(2) if scale != 1 else window_size(1)
+            self._view = View(self._unit())
+        except pygame.error as error:
+            raise InputError(f"cannot open a window: {error}") from None
+        pygame.key.stop_text_input()
+
+    def run(self, mute: bool = False) -> None:
+        """Play until the window is closed or the session ends, and then close the session."""
+        with ExitStack() as ending:
+            ending.enter_context(self._closed_by_signals())
+            ending.callback(self.session.close)
+            ending.callback(self._window.destroy)
+            self.sound = ending.enter_context(nullcontext() if mute else speaker())
+            if self.sound is None:
+                self._remark = "sound off" if mute else "no sound device"
+            self._reloader.start()
+            ending.callback(self._reloader.stop)
+            self._draw()
+            self.pacer = Pacer()
+            with suppress(_Closed):
+                self.session.play(self._tick)
+
+    def _tick(self) -> int:
+        """Show the last frame, and wait for the time of the next, which a pause puts off."""
+        buttons = self._controls.buttons
+        self._play_sound()
+        while True:
+            self._turns += 1
+            self._undrawn += 1
+            hurried = self.pacer.late or (self._fast and not self.paused)
+            if not hurried or self._undrawn >= _MOST_UNDRAWN:
+                self._draw()
+            usual = self.sound.speed if self.sound else 1
+            self.pacer.wait(FAST if self._fast and not self.paused else usual)
+            self._take_news()
+            if not self.session.running:
+                buttons.forget_taps()
+            if not self.paused:
+                return buttons.next_frame()
+            if self._steps:
+                self._steps -= 1
+                return buttons.next_frame()
+
+    def _play_sound(self) -> None:
+        session = self.session
+        # The samples are taken even if nobody hears them, or they would pile up.
+        samples = session.console.audio() if session.console else None
+        if self.sound is None:
+            return
+        if samples is None or not session.running or self.paused or self._fast or self._muted:
+            self.sound.rest()
+        else:
+            self.sound.push(samples)
+
+    def _take_news(self) -> None:
+        for event in pygame.event.get():
+            self._controls.handle(event)
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self._closing = True
+            elif event.type == pygame.KEYDOWN:
+                self._command(key_of(event), event.mod)
+            elif event.type == pygame.KEYUP:
+                self._fast &= event.key != pygame.K_SPACE
+                if key_of(event) == pygame.K_n:
+                    self._stepping_since = None
+            elif event.type == pygame.MOUSEWHEEL:
+                self._view.scroll = max(0, self._view.scroll - _SCROLL * event.y)
+        if self._closing:
+            raise _Closed
+        if self._stepping_since is not None:
+            held = self._turns - self._stepping_since
+            self._steps += held >= _REPEAT_AFTER and held % _REPEAT_EVERY == 0
+        result = self._reloader.poll()
+        if result is not None and self.session.load(result):
+            self._view.scroll = 0
+            self._pause(self.session.trouble is not None)
+
+    def _command(self, key: int, modifiers: int) -> None:
+        session = self.session
+        match key:
+            case pygame.K_q | pygame.K_w if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+                self._closing = True
+            case pygame.K_p | pygame.K_PAUSE:
+                self._pause(not self.paused)
+            case pygame.K_n:
+                self._steps += self.paused
+                self._stepping_since = self._turns
+                if not self.paused:
+                    self._pause(True)
+            case pygame.K_SPACE:
+                self._fast = True
+            case pygame.K_F5:
+                session.restart()
+                self._pause(False)
+            case pygame.K_m if self.sound:
+                self._muted = not self._muted
+                self._remark = "sound off" if self._muted else ""
+            case pygame.K_F12:
+                session.screenshot()
+            case pygame.K_F11 | pygame.K_ESCAPE if self._full or key == pygame.K_F11:
+                self._full = not self._full
+                self._window.set_fullscreen(True) if self._full else self._window.set_windowed()
+            case pygame.K_F1:
+                self._panel = not self._panel
+            case pygame.K_PAGEUP | pygame.K_PAGEDOWN:
+                by = 4 * _SCROLL * (1 if key == pygame.K_PAGEDOWN else -1)
+                self._view.scroll = max(0, self._view.scroll + by)
+            case pygame.K_c if isinstance(session, Game):
+                session.check()
+            case pygame.K_LEFT | pygame.K_RIGHT if isinstance(session, Showing):
+                session.turn(1 if key == pygame.K_RIGHT else -1)
+                self._pause(False)
+
+    def _pause(self, paused: bool) -> None:
+        if paused:
+            self.session.rest()
+            if self.sound:
+                self.sound.rest()
+        elif self.paused:
+            self._controls.buttons.forget_taps()
+        self.paused, self._steps = paused, 0
+
+    def _unit(self) -> float:
+        return round(self._window.get_surface().width / self._window.size[0] * 4) / 4 or 1
+
+    def _draw(self) -> None:
+        session, console = self.session, self.session.console
+        scripted = console is not None and isinstance(session, Showing)
+        scene = Scene(
+            picture=console.screen.array if console else None,
+            title=session.path.name,
+            state=panel.state(session, self.paused),
+            rows=list(panel.rows(session, self._remark)) if self._panel else [],
+            message=panel.message(session, self.paused),
+            notice=session.notice,
+            keys=console.keys if console and scripted else self._controls.buttons.held,
+            commands=panel.commands(session),
+        )
+        if self._unit() != self._view.unit:  # moved to another display
+            self._view = View(self._unit())
+        self._view.draw(self._window.get_surface(), scene, self._panel)
+        with suppress(pygame.error):  # resized meanwhile; the next turn draws it again
+            self._window.flip()
+        self._undrawn = 0
+
+    @contextmanager
+    def _closed_by_signals(self) -> Iterator[None]:
+        """Ctrl-C, or the terminal closing, ends the game between frames, with nothing lost."""
+
+        def close(*_: object) -> None:
+            self._closing = True
+
+        with ExitStack() as handlers:
+            if threading.current_thread() is threading.main_thread():
+                for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+                    if number := getattr(signal, name, None):
+                        handlers.callback(signal.signal, number, signal.signal(number, close))
+            yield
+
+
+def _fitting_scale() -> int:
+    """4 on a large desktop, 3 on a laptop's, and 2 on a small one."""
+    width, height = (pygame.display.get_desktop_sizes() or [(1280, 720)])[0]
+    for scale, share in ((4, 0.75), (3, 0.95)):
+        across, down = window_size(scale)
+        if across <= share * width and down <= share * height:
+            return scale
+    return 2

@@ -1,0 +1,77 @@
+"""Which program `gbakit play` means by a file, a folder or a name from the course."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from gbakit import kit
+from gbakit.errors import InputError
+from gbakit.toolchain import sources
+from gbakit.toolchain.assets import OUTPUT
+from gbakit.toolchain.process import ORDINARY
+
+
+def find(name: str) -> Path:
+    """The program or script that a command line names. The user's files come before the course."""
+    path = Path(name)
+    if path.is_file():
+        return path
+    if path.is_dir():
+        return _in_folder(path)
+    if os.path.isfile(source := f"{name}.s"):
+        return Path(source)
+    if path.suffix or len(path.parts) > 1:
+        known = path.stem in kit.programs() and len(path.parts) == 1
+        hint = f"; for the course's own, use: gbakit play {path.stem}" if known else ""
+        raise InputError(f"{path} is not a file here{hint}")
+    return kit.program(name)
+
+
+def own_folder() -> Path:
+    """Where a player's files go when they have no place beside the program."""
+    from platformdirs import user_data_path
+
+    return user_data_path("gbakit")
+
+
+def save_path(program: Path) -> Path:
+    """NAME.sav beside the program; but not among the installed files, which an upgrade removes."""
+    if program.resolve().is_relative_to((kit.root() / "asm").resolve()):
+        return own_folder() / f"{program.stem}.sav"
+    return program.with_suffix(".sav")
+
+
+def _in_folder(folder: Path) -> Path:
+    files = sorted(p for p in folder.iterdir() if p.is_file() and p.name[0] not in ".#")
+    found = _not_included(_ending(files, ".s", ".asm")) or _ending(files, ".gba")
+    found = found or _ending(files, ".elf")
+    if len(found) > 1:
+        scripts = {script.stem for script in _ending(files, ".play")}
+        found = [path for path in found if path.stem in scripts] or found
+        found = [path for path in found if path.stem == folder.resolve().name] or found
+    if len(found) == 1:
+        return found[0]
+    where = "this folder" if folder == Path() else str(folder)
+    if found:
+        names = ", ".join(path.name for path in found[:12])
+        raise InputError(f"{where} has several programs; name one of: {names}")
+    raise InputError(
+        f"{where} has no program. Name a .s, .elf, .gba or .play file, "
+        f"or a program of the course: {', '.join(kit.programs())}"
+    )
+
+
+def _ending(files: list[Path], *suffixes: str) -> list[Path]:
+    return [path for path in files if path.suffix.lower() in suffixes]
+
+
+def _not_included(paths: list[Path]) -> list[Path]:
+    """The sources that no other includes, leaving out support files that none uses."""
+    included = set()
+    for path in paths:
+        with suppress(InputError):
+            text = sources.cleaned(sources.read(path, ORDINARY.source_size))
+            included |= {os.fsdecode(m["name"]).lower() for m in sources.INCLUDE.finditer(text)}
+    mains = [path for path in paths if path.name.lower() not in included]
+    support = {OUTPUT, *(path.name for path in kit.library().iterdir())}
+    return [path for path in mains if path.name not in support] or mains

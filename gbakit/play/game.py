@@ -1,0 +1,202 @@
+"""A person playing: their save, and the recording of their buttons."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from gbakit.errors import GbakitError, InputError
+from gbakit.files import write_atomically
+from gbakit.play.choice import own_folder
+from gbakit.play.reloader import Build
+from gbakit.play.saves import OLD_FOLDER, SaveFile
+from gbakit.play.session import Session, Tick
+from gbakit.playthrough.recorder import Recorder, RecordingFile, Take, free_path
+from gbakit.program import Program
+
+# A program may take many frames to save. The file waits until it has finished, within reason.
+QUIET_FRAMES = 10
+PATIENT_FRAMES = 120
+RECORDING_FRAMES = 300
+
+
+class Game(Session):
+    """With no `save`, no save is read or written. `most_frames` ends the game by itself."""
+
+    def __init__(
+        self,
+        path: Path,
+        shown: Sequence[str],
+        say: Callable[[str], object],
+        *,
+        save: Path | None = None,
+        recording: RecordingFile | None = None,
+        most_frames: int | None = None,
+    ) -> None:
+        super().__init__(path, shown, say)
+        self.save = SaveFile(save) if save else None
+        self.recording = recording
+        if recording:
+            recording.prepare(path)
+        self.recorder: Recorder | None = None
+        self._most_frames = most_frames
+        self._frames = 0
+        self._memory = b""
+        self._saving_since: int | None = None
+        self._changed_at = 0
+        # A slow disk must not hold up a frame.
+        self._disk = ThreadPoolExecutor(1)
+        self._jobs: list[Future[None]] = []
+        self._complaint = ""
+
+    def play(self, tick: Tick) -> None:
+        while self._most_frames is None or (self.running and self._frames < self._most_frames):
+            self.advance(tick())
+
+    def advance(self, keys: int) -> None:
+        """Run one frame with these buttons down."""
+        if self.console is None or self.stopped:
+            return
+        recording = self.recorder is not None and not self.recorder.over
+        try:
+            if self.recorder:
+                self.recorder.run(keys)
+            else:
+                self.console.keys = keys
+                self.console.run(1)
+        except GbakitError as error:
+            self.stopped = error
+            self.say(str(error))
+        self._frames += 1
+        self._catch_up()
+        self._follow_save(self.console.save_data)
+        if self.stopped:
+            self.rest()
+        elif recording and self.recorder and self.recorder.over:
+            self.notify("The recording has ended here: a script can hold no more")
+            self._write_recording()
+        elif self._frames % RECORDING_FRAMES == 0:
+            self._write_recording()
+        self._collect()
+
+    def restart(self) -> None:
+        if self.console is None:
+            return
+        if self.stopped:
+            trouble = self.trouble
+            if self.load(Build(self.console.program)):
+                self.trouble = self.trouble or trouble
+            return
+        self._finish_saving()
+        (self.recorder or self.console).power_cycle()
+
+    def check(self) -> None:
+        """Have the recording expect the values and the screen as they are now."""
+        if self.recorder and not self.recorder.over:
+            self.recorder.check()
+            self.notify(f"The recording checks frame {self.recorder.frames}")
+
+    def rest(self) -> None:
+        self._write_save()
+        self._write_recording()
+
+    def close(self) -> None:
+        try:
+            self._finish_saving()
+        finally:
+            self._disk.shutdown()
+            try:
+                self._rescue_save()
+            finally:
+                self._finish_recording()
+
+    def _use(self, build: Build) -> None:
+        first = self.console is None
+        if self.console and self.recorder and self.running and self._is_current(build.program):
+            self.notify("The ROM is the same, so the recording goes on")
+            return
+        self._finish_saving()
+        earlier = self.recorder.take() if self.recorder and self.recorder.pressed else None
+        save = self.save.load() if self.save else None
+        console = self._switch_on(build.program, save, self.save.path if self.save else None)
+        self._memory = console.save_data
+        if self.recording and self.watches:
+            values = self.watches.values
+            self.recorder = Recorder(console, values, save, all_along=bool(self._shown))
+            if earlier:
+                self._set_aside(earlier, self.recording.path)
+        if not first:
+            self.notify("Reloaded; the recording starts again" if self.recording else "Reloaded")
+
+    def _is_current(self, program: Program) -> bool:
+        assert self.console is not None
+        return (program.rom, program.symbols) == (
+            self.console.program.rom,
+            self.console.program.symbols,
+        )
+
+    def _follow_save(self, memory: bytes) -> None:
+        if memory != self._memory:
+            self._memory, self._changed_at = memory, self._frames
+            self._saving_since = self._saving_since or self._frames
+        if self._saving_since is not None and (
+            self._frames - self._changed_at >= QUIET_FRAMES
+            or self._frames - self._saving_since >= PATIENT_FRAMES
+        ):
+            self._saving_since = None
+            self._write_save()
+
+    def _finish_saving(self) -> None:
+        """Let a program that is in the middle of saving finish, and wait for the disk."""
+        while self._saving_since is not None and self.running:
+            self.advance(0)
+        self._saving_since = None
+        self._write_save()
+        self._collect(wait=True)
+
+    def _write_save(self) -> None:
+        if self.save and self.console:
+            self._jobs.append(self._disk.submit(self.save.keep, self.console.save_data))
+
+    def _write_recording(self) -> None:
+        if self.recording and self.recorder and self.recorder.frames:
+            self._jobs.append(self._disk.submit(self.recording.write, self.recorder.take()))
+
+    def _collect(self, wait: bool = False) -> None:
+        while self._jobs and (wait or self._jobs[0].done()):
+            try:
+                self._jobs.pop(0).result()
+            except InputError as error:
+                if str(error) != self._complaint:
+                    self._complaint = str(error)
+                    self.notify(self._complaint)
+
+    def _set_aside(self, take: Take, path: Path) -> None:
+        """Keep what was played on a build that is gone, where `gbakit test` does not look."""
+        old = RecordingFile(free_path(path.parent / OLD_FOLDER / path.name))
+        self._jobs.append(self._disk.submit(old.write, take))
+        self.say(f"What was played on the last build is kept in {old.path}")
+
+    def _rescue_save(self) -> None:
+        if self.save and self.save.behind and self.save.data:
+            path = free_path(own_folder() / "rescued" / self.save.path.name)
+            write_atomically(path, self.save.data)
+            self.say(f"The save could not be written to {self.save.path}; it is in {path}")
+
+    def _finish_recording(self) -> None:
+        if self.recording is None:
+            return
+        if self.recorder is None or not self.recorder.frames:
+            self.say("Nothing was played, so nothing was recorded")
+            return
+        take, file = self.recorder.take(), self.recording
+        try:
+            file.write(take)
+        except InputError as error:
+            self.say(str(error))
+            file = RecordingFile(free_path(own_folder() / "rescued" / file.path.name))
+            file.write(take)
+        self.say(f"Recorded {self.recorder.frames:,} frames in {file.path}; gbakit test plays it")
+        if take.mistakes:
+            self.say(f"It fails until this is mended: {', '.join(take.mistakes)}")
+        if self.trouble:
+            self.say("It was played on the last build that worked")

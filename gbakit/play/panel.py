@@ -1,0 +1,161 @@
+"""What the window says, as rows of text. `view` draws them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from gbakit.errors import GbakitError
+from gbakit.findings import Finding
+from gbakit.hardware import FRAME_CYCLES
+from gbakit.play.game import Game
+from gbakit.play.pacing import FRAME_SECONDS
+from gbakit.play.session import Session
+from gbakit.play.showing import Showing
+from gbakit.playthrough.report import tally
+from gbakit.playthrough.result import Result
+
+Style = Literal["heading", "text", "dim", "code", "past", "current", "good", "warning", "error"]
+
+MOST_FINDINGS = 30
+STEPS_SHOWN = 9
+LOG_LINES = 6
+
+
+class Row(NamedTuple):
+    """`text` wraps. `right` stands at the end of its first line; `gap` is space above it."""
+
+    text: str
+    style: Style = "text"
+    right: str = ""
+    gap: int = 0
+
+
+def state(session: Session, paused: bool) -> Row:
+    """A word or two for the top of the panel."""
+    if session.trouble:
+        return Row("Not loaded" if session.trouble.exit_code == 2 else "Build failed", "error")
+    if session.stopped:
+        return Row("Stopped", "error")
+    if isinstance(session, Showing) and session.verdict:
+        return Row("Passed", "good") if session.verdict.ok else Row("Failed", "error")
+    if paused:
+        return Row("Paused", "warning")
+    if isinstance(session, Game) and session.recorder and not session.recorder.over:
+        minutes, seconds = divmod(int(session.recorder.frames * FRAME_SECONDS), 60)
+        return Row(f"Recording {minutes}:{seconds:02}", "current")
+    return Row("Playing", "good")
+
+
+def rows(session: Session, remark: str = "") -> Iterator[Row]:
+    """The side panel, from the top. `remark` is about the sound."""
+    console = session.console
+    if console is not None:
+        busy = f"CPU {min(console.busy_cycles / FRAME_CYCLES, 1):.0%}"
+        yield Row(f"frame {console.frame}{f'  ·  {remark}' if remark else ''}", "dim", busy)
+        if session.trouble:
+            yield Row("This is the last build that worked.", "error", gap=6)
+    if isinstance(session, Showing) and session.scenarios:
+        yield from _scenario(session)
+    if console is None:
+        return
+    yield from _values(session)
+    yield Row("Findings", "heading", str(len(session.findings) or ""), 16)
+    yield from _findings(session.findings) if session.findings else [Row("None so far.", "dim")]
+    if console.log:
+        yield Row("Log", "heading", gap=16)
+        yield from (Row(line, "code") for line in console.log[-LOG_LINES:])
+
+
+def message(session: Session, paused: bool) -> list[Row]:
+    """What covers the picture when the program cannot be played."""
+    error: GbakitError | None = session.stopped
+    title, way_on = "The console stopped", "F5 starts it again."
+    if session.trouble and (paused or session.console is None or error):
+        error = session.trouble
+        title = "It does not build" if error.exit_code == 1 else "It cannot be loaded"
+        way_on = "P plays the last build that worked." if session.running else ""
+    if error is None:
+        return []
+    found = getattr(error, "findings", ())
+    body = _findings(found) if found else [Row(line, "code") for line in str(error).split("\n")]
+    advice = Row(f"Mend it and save: it will load by itself. {way_on}", "dim")
+    return [Row(title, "heading"), advice, Row("", "dim", gap=-8), *body]
+
+
+def _values(session: Session) -> Iterator[Row]:
+    watches = session.watches
+    if watches is None or not (watches.values or watches.problems):
+        if session.console and session.console.program.labels and isinstance(session, Game):
+            yield Row("Variables", "heading", gap=16)
+            yield Row("Choose some with --show NAME.", "dim")
+        return
+    yield Row("Variables", "heading", gap=16)
+    yield from (Row(text, "code", value) for text, value in watches.read())
+    yield from (Row(problem, "warning") for problem in watches.problems.values())
+
+
+def _findings(findings: Sequence[Finding]) -> list[Row]:
+    ordered = sorted(findings, key=lambda finding: finding.severity != "error")
+    found = [row for finding in ordered[:MOST_FINDINGS] for row in _finding(finding)]
+    if len(findings) > MOST_FINDINGS:
+        found.append(Row(f"{len(findings) - MOST_FINDINGS} more are in the terminal.", "dim"))
+    return [found[0]._replace(gap=2), *found[1:]]
+
+
+@lru_cache(maxsize=4 * MOST_FINDINGS)
+def _finding(finding: Finding) -> tuple[Row, ...]:
+    when = "" if finding.frame is None else f"frame {finding.frame}"
+    found = [
+        Row(f"{finding.place}  {finding.severity}", finding.severity, when, 14),
+        Row(finding.message),
+        Row(" ".join(finding.place.text.split()), "code", gap=3),
+        Row(finding.effect[:1].upper() + finding.effect[1:], "dim", gap=3),
+        Row(finding.fix and f"Fix: {finding.fix}", gap=3),
+        Row(f"gbakit explain {finding.name}", "past", gap=3),
+    ]
+    return tuple(row for row in found if row.text)
+
+
+def _scenario(showing: Showing) -> Iterator[Row]:
+    scenario, verdict = showing.scenarios[showing.number], showing.verdict
+    place = f"Scenario {showing.number + 1} of {len(showing.scenarios)}"
+    yield Row(place, "heading", tally(showing.results.values()), 16)
+    yield Row(scenario.name)
+    index = showing.playthrough.index if showing.playthrough else 0
+    failure = verdict.failure if verdict else None
+    if failure:
+        index = failure.index
+    # After a failure, what follows was never played, and the reason needs the room.
+    count = STEPS_SHOWN // 2 if failure else STEPS_SHOWN
+    ahead = 0 if failure else count // 2
+    end = min(len(scenario.steps), max(index + ahead + 1, 0 if failure else count))
+    start = max(0, end - count)
+    for number in range(start, end):
+        step = scenario.steps[number]
+        style: Style = "past" if number < index else "code" if number > index else "current"
+        yield Row(step.text, style, str(step.line), 6 if number == start else 0)
+    if verdict:
+        yield from _verdict(verdict)
+
+
+def _verdict(result: Result) -> Iterator[Row]:
+    failure = result.failure
+    if failure is None:
+        yield Row(f"Passed in {result.frames} frames", "good", gap=8)
+        return
+    line = f" at line {failure.step.line}" if failure.step else ""
+    yield Row(f"{'Failed' if result.status == 'failed' else 'Could not run'}{line}", "error", gap=8)
+    yield from (Row(text) for text in (failure.message, failure.reason) if text)
+    if failure.expected:
+        yield Row(f"expected: {failure.expected}", "code", gap=3)
+        yield Row(f"actual:   {failure.actual}", "code")
+
+
+def commands(session: Session) -> list[tuple[str, str]]:
+    """The window's own keys, and what each does."""
+    keys = [("P", "pause"), ("N", "one frame"), ("Space", "fast"), ("F5", "restart")]
+    if isinstance(session, Showing):
+        keys.insert(0, ("Left/Right", "scenario"))
+    elif isinstance(session, Game) and session.recorder:
+        keys.insert(0, ("C", "check here"))
+    return [*keys, ("M", "mute"), ("F12", "screenshot"), ("F11", "full screen"), ("F1", "panel")]

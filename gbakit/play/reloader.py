@@ -1,0 +1,135 @@
+"""Loads the program again, in the background, when one of its files is saved.
+
+It looks at the files a few times a second. Unlike notifications, that also works on network
+drives and in containers, and it cannot miss a save made during a build.
+"""
+
+import os
+import queue
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from gbakit.errors import GbakitError, InputError
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import choose
+from gbakit.program import Program
+
+_LOOK_SECONDS = 0.1
+_SETTLE_SECONDS = 0.03
+_MOST_NEIGHBOURS = 1000
+
+Stamps = dict[Path, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Build:
+    """A program and, if a script was named, the scenarios to show on it."""
+
+    program: Program
+    scenarios: tuple[Scenario, ...] = ()
+
+
+class Reloader:
+    """`path` is a program, or a script whose scenarios that mention `words` are wanted."""
+
+    def __init__(self, path: Path, words: Sequence[str] = ()) -> None:
+        self._path, self._words = path, words
+        self._program_path = path
+        self._files = {path.absolute()}
+        self._failed = False
+        self._stamps: Stamps = {}
+        self._results: queue.SimpleQueue[Build | GbakitError] = queue.SimpleQueue()
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def load(self) -> Build | GbakitError:
+        """Build now. From here on, `changed` is about the files that this build used."""
+        before = _stamps([*self._watched(), *self._neighbours()])
+        result: Build | GbakitError
+        try:
+            result = self._build()
+            home = self._program_path.absolute().parent
+            inputs = result.program.inputs
+            # A new file beside the source takes the place of a support file of the same name.
+            names = {"assets.toml", f"{self._program_path.stem}.elf", *(p.name for p in inputs)}
+            if self._program_path.suffix.lower() != ".gba":
+                names.discard(f"{self._program_path.stem}.elf")
+            self._files = {self._path.absolute(), *(path.absolute() for path in inputs)}
+            self._files |= {home / name for name in names}
+        except GbakitError as error:
+            result = error
+            self._files |= {f.place.path for f in getattr(error, "findings", ()) if f.place.path}
+        except OSError as error:
+            result = InputError(f"cannot build {self._path}: {error.strerror}")
+        self._failed = not isinstance(result, Build)
+        now = _stamps(self._watched())
+        self._stamps = {path: before.get(path, stamp) for path, stamp in now.items()}
+        return result
+
+    def changed(self) -> bool:
+        """Whether a file was saved, made or removed since the last build began."""
+        return _stamps(self._watched()) != self._stamps
+
+    def poll(self) -> Build | GbakitError | None:
+        """The newest result since the last call, if there is one."""
+        result = None
+        while not self._results.empty():
+            result = self._results.get()
+        return result
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    def _build(self) -> Build:
+        if self._path.suffix.lower() != ".play":
+            return Build(Program.load(self._path))
+        chosen, unread = choose([self._path], self._words)
+        if unread and unread[0].failure:
+            raise InputError(unread[0].failure.reason)
+        program = chosen[0][0].program
+        if program is None:
+            raise InputError(f'{self._path} must start with a line like: program "game.s"')
+        self._program_path = program
+        self._files.add(program.absolute())
+        return Build(Program.load(program), tuple(scenario for _, scenario in chosen))
+
+    def _watched(self) -> Iterable[Path]:
+        # A failed build does not say what it lacked, so any file near it may be the cure.
+        return [*self._files, *self._neighbours()] if self._failed else self._files
+
+    def _neighbours(self) -> Iterator[Path]:
+        return islice(_under(self._program_path.absolute().parent), _MOST_NEIGHBOURS)
+
+    def _watch(self) -> None:
+        while not self._stop.wait(_LOOK_SECONDS):
+            if self.changed():
+                # An editor may write a file in several steps.
+                for _ in range(10):
+                    seen = _stamps(self._watched())
+                    if self._stop.wait(_SETTLE_SECONDS) or _stamps(self._watched()) == seen:
+                        break
+                self._results.put(self.load())
+
+
+def _under(top: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        yield from (Path(folder, name) for name in sorted(files) if name[0] != ".")
+
+
+def _stamps(paths: Iterable[Path]) -> Stamps:
+    stamps: Stamps = {}
+    for path in paths:
+        try:
+            status = path.stat()
+            stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        except OSError:
+            stamps[path] = ()
+    return stamps

@@ -1,0 +1,73 @@
+"""The player's .sav file."""
+
+import os
+import time
+from pathlib import Path
+
+from gbakit.emulators import read_save
+from gbakit.errors import InputError
+from gbakit.files import write_atomically
+from gbakit.playthrough.recorder import free_path
+
+OLD_FOLDER = ".gbakit-old"
+MOST_COPIES = 100
+
+
+class SaveFile:
+    """A save on disk. What a build or another program left there is copied before it is replaced.
+
+    `data` is the newest save, which is ahead of the file if that could not be written.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.data: bytes | None = None
+        self.behind = False
+        self._written: bytes | None = None
+
+    def load(self) -> bytes | None:
+        """The save for a new console."""
+        if not self.behind:
+            self.data = self._on_disk()
+        self._written = None
+        return self.data
+
+    def keep(self, memory: bytes) -> None:
+        """Store a console's save memory, if it changed. What lies past its end stays."""
+        before = self.data or b""
+        if memory != before[: len(memory)].ljust(len(memory), b"\xff"):
+            self.data, self.behind = memory + before[len(memory) :], True
+        if self.behind and self.data:
+            try:
+                found = self._on_disk()
+                if found and found not in (self._written, self.data):
+                    self._copy(found)
+                _write_durably(self.path.resolve(), self.data)
+            except OSError as error:
+                raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+            self._written, self.behind = self.data, False
+
+    def _on_disk(self) -> bytes | None:
+        return read_save(self.path) if os.path.exists(self.path) else None
+
+    def _copy(self, data: bytes) -> None:
+        folder = self.path.parent / OLD_FOLDER / self.path.name
+        _write_durably(free_path(folder / time.strftime("%Y-%m-%d_%H-%M-%S.sav")), data)
+        copies = sorted(folder.glob("????-??-??_*.sav"), key=lambda path: path.stat().st_mtime_ns)
+        for path in copies[:-MOST_COPIES]:
+            path.unlink()
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    """Atomically, and with the bytes on the disk before the name is: a power cut loses nothing."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        write_atomically(draft, data)
+    except InputError as error:
+        raise InputError(str(error).replace(draft.name, path.name)) from None
+    try:
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,266 @@
+"""Turning the buttons of a game into a .play file that replays it."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gbakit.console import Console, button_names
+from gbakit.errors import GbakitError, InputError
+from gbakit.files import write_atomically
+from gbakit.playthrough import parser
+from gbakit.playthrough import script as s
+from gbakit.playthrough.lines import parse_value
+from gbakit.playthrough.runner import MOST_FRAMES
+from gbakit.playthrough.values import Value
+from gbakit.screen import Screen
+
+FRAMES_BETWEEN_CHECKS = 60
+# Room in a script for the heading and the last expectations.
+_SPARE_STEPS, _SPARE_BYTES = 1000, 200_000
+
+# A step's text, or the picture that the screen must match there.
+Line = str | Screen
+
+
+@dataclass(frozen=True)
+class Take:
+    """A finished recording of one build, from power-on."""
+
+    program: Path
+    save: bytes | None
+    lines: tuple[Line, ...]
+    mistakes: tuple[str, ...]
+
+
+class Recorder:
+    """Follows a console from power-on. Run its frames through `run`.
+
+    `values` are expected at each `check` and at the end. With `all_along`, those that changed
+    are also expected when the buttons change, at most once a second.
+    """
+
+    def __init__(
+        self,
+        console: Console,
+        values: Mapping[str, Value],
+        save: bytes | None = None,
+        *,
+        all_along: bool = True,
+    ) -> None:
+        self.frames = 0
+        self.pressed = False
+        #: True once nothing more is added: the script is full, or the console stopped.
+        self.over = False
+        self._console, self._values, self._save = console, values, save
+        self._all_along = all_along
+        self._lines: list[Line] = []
+        self._bytes = 0
+        self._keys = self._held_for = 0
+        self._expected: dict[str, str] = {}
+        self._checked_at = 0
+        self._pictured = False
+
+    def run(self, keys: int) -> None:
+        """Run one frame with these buttons down."""
+        if not self.over and (keys != self._keys or self._held_for == MOST_FRAMES):
+            self._end_step()
+            if self._all_along and self.frames - self._checked_at >= FRAMES_BETWEEN_CHECKS:
+                now = self._expectations()
+                self._add(*(line for text, line in now.items() if self._expected.get(text) != line))
+                self._expected, self._checked_at = now, self.frames
+            self._stop_if_full()
+        if not self.over:
+            self._keys, self._pictured = keys, False
+            self._held_for += 1
+            self.frames += 1
+            self.pressed |= keys != 0
+        self._console.keys = keys
+        try:
+            self._console.run(1)
+        except GbakitError:
+            # The replay stops in this same frame, so nothing can be expected after it.
+            self._end_step()
+            self.over = True
+            raise
+
+    def check(self) -> None:
+        """Expect every value and the screen, as they are now."""
+        self._check()
+        self._stop_if_full()
+
+    def power_cycle(self) -> None:
+        """Cut the console's power and boot again."""
+        if not self.over:
+            self._end_step()
+            self._stop_if_full()
+        if not self.over:
+            self._add("power cycle")
+            self._pictured = False
+        self._console.power_cycle()
+
+    def take(self) -> Take:
+        """The recording as it would be if it ended now. It can still go on."""
+        ending = [] if self.over or self._pictured else [*self._step(), *self._everything()]
+        program = self._console.program
+        errors = [f.name for f in self._console.findings if f.severity == "error"]
+        lines = (*self._lines, *ending)
+        return Take(program.path, self._save, lines, tuple(dict.fromkeys(errors)))
+
+    def _check(self) -> None:
+        if not self.over and not self._pictured:
+            self._end_step()
+            self._add(*self._everything())
+            self._expected, self._checked_at = self._expectations(), self.frames
+            self._pictured = True
+
+    def _stop_if_full(self) -> None:
+        too_many = len(self._lines) >= parser.MOST_STEPS - _SPARE_STEPS
+        if too_many or self._bytes >= parser.MOST_BYTES - _SPARE_BYTES:
+            self._check()
+            self.over = True
+
+    def _add(self, *lines: Line) -> None:
+        self._lines += lines
+        self._bytes += sum(len(x.encode()) + 5 if isinstance(x, str) else 300 for x in lines)
+
+    def _step(self) -> list[str]:
+        if not self._held_for:
+            return []
+        time = f"{self._held_for} frame{'s' * (self._held_for != 1)}"
+        buttons = " + ".join(button_names(self._keys))
+        return [f"hold {buttons} for {time}" if buttons else f"wait {time}"]
+
+    def _end_step(self) -> None:
+        self._add(*self._step())
+        self._held_for = 0
+
+    def _everything(self) -> list[Line]:
+        return [*self._expectations().values(), Screen(self._console.screen.array.copy())]
+
+    def _expectations(self) -> dict[str, str]:
+        lines = {}
+        for text, value in self._values.items():
+            try:
+                number = (int(value()) + 2**31) % 2**32 - 2**31
+            except InputError:  # such as a pointer that leads nowhere yet
+                continue
+            left = f"({text})" if isinstance(parse_value(text), s.Operation) else text
+            lines[text] = f"expect {left} == {written(number)}"
+        return lines
+
+
+def written(number: int) -> str:
+    """A number as a person would write it: in hexadecimal if it is as large as an address."""
+    return f"{number & 0xFFFF_FFFF:#010x}" if abs(number) >= 0x0100_0000 else str(number)
+
+
+def free_path(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Path:
+    """`path`, or else the first of NAME-2, NAME-3... that is no one else's."""
+    found, number = path, 1
+    while os.path.lexists(found) and not is_ours(found):
+        number += 1
+        found = path.with_stem(f"{path.stem}-{number}")
+    return found
+
+
+class RecordingFile:
+    """A .play file, and the pictures and the save beside it. It writes over no other file.
+
+    With `replace`, it may write over an earlier recording at `path`.
+    """
+
+    def __init__(self, path: Path, *, replace: bool = False) -> None:
+        if path.suffix.lower() != ".play":
+            raise InputError(f"{path}: the name of a recording must end in .play")
+        _quoted(path.name)
+        self.path = path
+        # Each file that may be written over, with what it is known to hold.
+        self._ours: dict[Path, object] = {}
+        if os.path.lexists(path):
+            if not replace:
+                raise InputError(f"{path} already exists; choose another name, or add --force")
+            self._ours = dict.fromkeys([path, *_companions(path)])
+        self._written: set[Path] = set()
+
+    def prepare(self, program: Path) -> None:
+        """Fail now, and not after an hour of play, if the file could not be written."""
+        _quoted(_relative(program, self.path))
+        probe = free_path(self.path.with_name(f".{self.path.name}.tmp"))
+        try:
+            write_atomically(probe, b"")
+        except InputError as error:
+            raise InputError(str(error).replace(probe.name, self.path.name)) from None
+        probe.unlink()
+
+    def write(self, take: Take) -> None:
+        """Write the take in place of the last one. The script goes last, so it lacks no file."""
+        self.path = free_path(self.path, self._ours.__contains__)
+        used: list[Path] = []
+
+        def beside(ending: str, contents: Screen | bytes) -> str:
+            wanted = self.path.with_name(f"{self.path.stem}-{ending}")
+            path = free_path(wanted, lambda found: found in self._ours and found not in used)
+            if self._ours.get(path) is not contents:
+                write_atomically(path, contents.png() if isinstance(contents, Screen) else contents)
+            self._ours[path] = contents
+            used.append(path)
+            return _quoted(path.name)
+
+        heading = f"scenario {_quoted(self.path.stem)}"
+        if take.save:
+            heading += f" with save {beside('start.sav', take.save)}"
+        text = [f"program {_quoted(_relative(take.program, self.path))}", "", heading]
+        if take.mistakes:
+            text.append("    # The program made a mistake, so this fails until that is mended. Or:")
+            text.append(f"    # allow {', '.join(take.mistakes)}")
+        text += _steps(take.lines, beside)
+        write_atomically(self.path, "\n".join(text) + "\n")
+        self._ours[self.path] = None
+        for stale in self._written - set(used):
+            stale.unlink(missing_ok=True)
+            del self._ours[stale]
+        self._written = set(used)
+
+
+def _steps(lines: Sequence[Line], store: Callable[[str, Screen], str]) -> list[str]:
+    steps, pictures = [], 0
+    for index, line in enumerate(lines, 1):
+        if isinstance(line, str):
+            steps.append(f"    {line}")
+        elif index == len(lines):
+            steps.append(f"    expect screen matches {store('end.png', line)}")
+        else:
+            pictures += 1
+            steps += [f"    expect screen matches {store(f'check{pictures}.png', line)}", ""]
+    return steps
+
+
+def _companions(path: Path) -> list[Path]:
+    """The files that an earlier recording at `path` wrote beside it."""
+    try:
+        scenarios = parser.load(path).scenarios
+    except InputError:
+        return []
+    named = [scenario.save for scenario in scenarios if scenario.save]
+    actions = (step.action for scenario in scenarios for step in scenario.steps)
+    named += [s.beside(path, a.file) for a in actions if isinstance(a, s.ExpectScreen)]
+    starts = tuple(f"{path.stem}-{kind}" for kind in ("start", "check", "end"))
+    return [file for file in named if file.name.startswith(starts)]
+
+
+def _relative(program: Path, script: Path) -> str:
+    """The shorter way to name the program, so that a project's folder can move."""
+    whole = program.absolute().parent.resolve() / program.name
+    try:
+        relative = Path(os.path.relpath(whole, script.absolute().parent.resolve()))
+    except ValueError:  # on another drive
+        return whole.as_posix()
+    return min(relative.as_posix(), whole.as_posix(), key=len)
+
+
+def _quoted(text: str) -> str:
+    quote = "'" if '"' in text else '"'
+    if quote in text or "\\" in text or any(c < " " or "\ud800" <= c <= "\udfff" for c in text):
+        raise InputError(f"a .play file cannot hold the name {text!r}; choose a plainer one")
+    return f"{quote}{text}{quote}"
