@@ -95,6 +95,15 @@ class Machine:
         pixels: np.ndarray = self.arrays["picture" if whole or unfinished else "shown"]
         return pixels.reshape(hw.HEIGHT, hw.WIDTH).copy()
 
+    def picture_of_memory(self) -> np.ndarray:
+        """What a frame would show if video memory and the registers stayed as they are now."""
+        now = self.snapshot()
+        self.arrays["renderer"]["last_frame"]["complete"] = 0
+        self._call("draw", 0, hw.HEIGHT)
+        pixels: np.ndarray = self.arrays["picture"].reshape(hw.HEIGHT, hw.WIDTH).copy()
+        self._memory[self._state] = now
+        return pixels
+
     def ram(self, address: int) -> memoryview | None:
         """A live view from an address to the end of its work RAM."""
         if address >> 24 not in _RAMS:
@@ -148,6 +157,10 @@ class Machine:
         else:
             self.numbers.pc = value & 0xFFFFFFFF | 1 if self.numbers.pc & 1 else value & 0xFFFFFFFC
             self.numbers.owed = self.numbers.pipeline_left = 0
+
+    def place_watches(self) -> int:
+        """Mark the bytes in `watches`; return how many of those, from the first, are on memory."""
+        return self._call("place_watches")
 
     def start_listening(self) -> None:
         """Start the sound log afresh, from the chip as it is."""

@@ -13,7 +13,7 @@ from gbakit.machine.cpu.state import NEAR, SLOT_WORDS, SLOTS, Draft, KnownWait, 
 from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.video.state import Renderer
 from gbakit.machine.watch import state as watch
-from gbakit.machine.watch.state import Call, Incident, Write
+from gbakit.machine.watch.state import Call, Incident, Watch
 from gbakit.machine.watch.trace_state import Trace
 
 # Where each region lies in State.bytes.
@@ -148,7 +148,11 @@ class State(Record):
     calling: int
     stepping: int
     steps: int  # instructions to run before pausing; negative for no limit
+    step_depth: int
     paused_at: int
+    paused_for: int
+    watch_count: int
+    changes_only: int  # a store of the value that is there goes unnoticed
     breakpoint_count: int
     pause_on_write: int
     incident_count: int
@@ -194,7 +198,6 @@ class State(Record):
     sound: Sound
     regions: Any = array(Region, 256)
     calls: Any = array(Call, watch.MOST_CALLS)
-    last_write: Write
     seen_count: int
     seen: Any = array(np.int64, watch.SEEN_SIZE)
     print_text: Any = array(np.uint8, PRINT_SIZE)
@@ -222,6 +225,7 @@ class State(Record):
     known_waits: Any = array(KnownWait, 32)
     page_epochs: Any = array(np.int64, ROM_AT >> PAGE_SHIFT)
     breakpoints: Any = array(np.int64, watch.MOST_BREAKPOINTS)
+    watches: Any = array(Watch, watch.MOST_WATCHES)
     incidents: Any = array(Incident, watch.MOST_INCIDENTS)
     prints: Any = array(np.uint8, PRINTS_KEPT, PRINT_SIZE)
     sound_log: Any = array(np.int64, SOUND_LOG_ROWS, 3)

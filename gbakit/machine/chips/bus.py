@@ -182,6 +182,8 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
         incidents.report(m, watch.MISALIGNED_STORE, address, size, value)
     if not hw.BIOS_SIZE <= at < ROM_AT:
         m.changed = 1
+        if m.watch_count:
+            pauses.written_to_chip(m, address, size, value)
         if area == hw.IO:
             io.write(m, aligned, size, value)
         elif hw.SRAM <= area < 16:
@@ -202,5 +204,5 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
                 return
             at, size, value = at & ~1, 2, value * 0x101
     if memory.marks(m, at, size) & watch.WATCHED * EACH_BYTE:
-        pauses.written(m, address)
+        pauses.written(m, at, size, value)
     put(m, at, size, value)

@@ -19,6 +19,13 @@ UNWRITTEN, CODE, WATCHED, BESIDE_SCREEN = 1, 2, 4, 8
 # Call.kind
 ROUTINE, INTERRUPT, BIOS_CALL = 0, 1, 2
 
+# State.stepping: what `steps` counts. CHOSEN is the instructions outside the BIOS that are no more
+# than `step_depth` calls deep; it runs whole segments wherever nothing can pause.
+EVERY, CHOSEN = 1, 2
+# State.paused_for
+STEPPED, AT_BREAKPOINT, WROTE = 1, 2, 4
+MOST_WATCHES = 16
+
 MOST_CALLS = 256  # deeper calls take the places of the outermost
 CALLS_KEPT = 16  # with an incident
 MOST_INCIDENTS = 32  # between two looks by the host
@@ -54,9 +61,24 @@ class Incident(Record):
 
 
 class Write(Record):
-    """The last store to a watched byte."""
+    """A store to watched bytes. `address`, `size` and the values are of those bytes alone."""
 
-    clock: int
+    clock: int  # 0 if there has been none
+    frame: int
     pc: int
-    address: int
+    site: int  # the instruction to blame
     channel: int
+    is_timed: int  # DMA that did not start at once
+    address: int
+    size: int
+    old: int
+    new: int
+    depth: int
+    calls: Any = array(Call, CALLS_KEPT)  # the innermost first
+
+
+class Watch(Record):
+    address: int
+    size: int
+    at: int
+    last: Write

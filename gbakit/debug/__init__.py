@@ -1,0 +1,1 @@
+"""Looking inside a running program: the debugger, the gdb stub, the profiler and coverage."""

@@ -1,0 +1,111 @@
+"""The past of a run, in bounded memory: checkpoints, and the buttons between them."""
+
+import zlib
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from gbakit.console import Snapshot
+
+MOST_BYTES = 48 << 20
+MOST_SPARE = 96  # checkpoints that only save time
+MOST_TURNS = 200_000  # changes of the buttons
+
+_CLOCK = attrgetter("clock")
+
+
+class Edit(NamedTuple):
+    """Memory that was changed from outside the program, and who did it."""
+
+    address: int
+    old: bytes
+    new: bytes
+    author: str
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A moment. One that is `pinned` follows a change from outside, so no replay can reach it."""
+
+    clock: int
+    frame: int
+    packed: Snapshot
+    size: int
+    calling: bool
+    pinned: bool
+    edits: tuple[Edit, ...]
+
+    def snapshot(self) -> Snapshot:
+        state = self.packed.state
+        return replace(self.packed, state=replace(state, machine=zlib.decompress(state.machine)))
+
+
+def pack(snapshot: Snapshot) -> tuple[Snapshot, int]:
+    """A snapshot made small, and about how many bytes it keeps alive."""
+    state = replace(snapshot.state, machine=zlib.compress(snapshot.state.machine, 1))
+    return replace(snapshot, state=state), len(state.machine) + 64 * len(state.log)
+
+
+class History:
+    """From `start` to `end` on the machine's clock. When it is full, the oldest part is dropped."""
+
+    def __init__(self, first: Checkpoint, keys: int) -> None:
+        self.checkpoints = [first]
+        self.end = first.clock
+        self._turns = [(first.clock, keys)]
+
+    @property
+    def start(self) -> int:
+        return self.checkpoints[0].clock
+
+    @property
+    def size(self) -> int:
+        return sum(checkpoint.size for checkpoint in self.checkpoints)
+
+    def checkpoint_at(self, clock: int) -> Checkpoint:
+        """The last one at or before a time."""
+        return self.checkpoints[max(0, bisect_right(self.checkpoints, clock, key=_CLOCK) - 1)]
+
+    def keys_at(self, clock: int) -> int:
+        return self._turns[max(0, bisect_right(self._turns, clock, key=itemgetter(0)) - 1)][1]
+
+    def next_turn(self, clock: int) -> int:
+        """When, after this, a replay must next stop: for buttons, a checkpoint, or the end."""
+        turn = bisect_right(self._turns, clock, key=itemgetter(0))
+        later = bisect_right(self.checkpoints, clock, key=_CLOCK)
+        times = [time for time, _ in self._turns[turn : turn + 1]]
+        times += map(_CLOCK, self.checkpoints[later : later + 1])
+        return min(self.end, *times) if times else self.end
+
+    def branch(self, clock: int, keys: int) -> None:
+        """Forget what came after a time: from there on, these buttons are down."""
+        del self.checkpoints[bisect_right(self.checkpoints, clock, key=_CLOCK) :]
+        del self._turns[bisect_right(self._turns, clock - 1, key=itemgetter(0)) :]
+        if not self._turns or self._turns[-1][1] != keys:
+            self._turns.append((clock, keys))
+        self.end = clock
+
+    def add(self, new: Checkpoint) -> None:
+        """Keep a checkpoint. Those far from it are thinned out first."""
+        points = self.checkpoints
+        index = bisect_right(points, new.clock, key=_CLOCK)
+        if points[index - 1].clock == new.clock:
+            points[index - 1] = replace(new, edits=points[index - 1].edits + new.edits)
+        else:
+            points.insert(index, new)
+
+        def loss(at: int) -> float:
+            gap = points[at + 1].clock - points[at - 1].clock
+            return gap / (abs(new.clock - points[at].clock) + 1)
+
+        while len(points) > 2:
+            spare = [at for at in range(1, len(points) - 1) if not points[at].pinned]
+            is_full = self.size > MOST_BYTES
+            if len(spare) > (MOST_SPARE // 4 if is_full else MOST_SPARE):
+                del points[min(spare, key=loss)]
+            elif (is_full or len(self._turns) > MOST_TURNS) and points[1].clock <= new.clock:
+                del points[0]
+                del self._turns[: bisect_right(self._turns, self.start, key=itemgetter(0)) - 1]
+            else:
+                break

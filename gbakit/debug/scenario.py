@@ -1,0 +1,65 @@
+"""Starting the debugger from a scenario: it is played on a timeline, up to what went wrong."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from gbakit.debug.debugger import Debugger
+from gbakit.debug.timeline import Timeline
+from gbakit.emulators import read_save
+from gbakit.errors import InputError
+from gbakit.playthrough import report
+from gbakit.playthrough.runner import Playthrough
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import Suite, choose
+from gbakit.program import Program
+
+
+def pick(script: Path, words: Iterable[str], line: int | None) -> tuple[Scenario, Program]:
+    """The scenario that holds a line, or the only one that the words name, or the first to fail."""
+    chosen, errors = choose([script], words)
+    if errors and errors[0].failure:
+        raise InputError(errors[0].failure.reason)
+    if line is not None:
+        chosen = [pair for pair in chosen if _index_of(pair[1], line) is not None][:1]
+        if not chosen:
+            raise InputError(f"{script}:{line}: no scenario has a step on this line")
+    suite = Suite()
+    for parsed, scenario in chosen:
+        if parsed.program is None:
+            raise InputError(f'{script} must start with a line like: program "game.s"')
+        program = suite.program(parsed.program)
+        if len(chosen) == 1 or not suite.play(scenario, program).ok:
+            return scenario, program
+    names = "".join(f"\n  {scenario.name}" for _, scenario in chosen)
+    raise InputError(f"{script}: no scenario fails; choose one with -k:{report.printable(names)}")
+
+
+def _index_of(scenario: Scenario, line: int | None) -> int | None:
+    lines = ((step.line, step.via or step.line) for step in scenario.steps)
+    return next((index for index, pair in enumerate(lines) if line in pair), None)
+
+
+def play(scenario: Scenario, program: Program, line: int | None = None) -> tuple[Debugger, str]:
+    """A debugger that stands where the scenario failed, or before a line; and what to tell."""
+    gba = Timeline(program, save=read_save(scenario.save) if scenario.save else None)
+    debugger, playthrough = Debugger(gba), Playthrough(scenario, gba)
+    debugger.stops_at = lambda finding: finding.name not in scenario.allowed
+    author, began, wanted = gba.author, 0, _index_of(scenario, line)
+    while (step := playthrough.next_step) and playthrough.index != wanted:
+        gba.author, began = f"{scenario.path.name}:{step.line}", gba.frame
+        playthrough.step()
+    gba.author = author
+    gba.commit()
+    result, title = playthrough.result, f'scenario "{scenario.name}"'
+    if step is not None:
+        return debugger, f"In {title}, before {scenario.path.name}:{step.line}: {step.text}"
+    debugger.landmark = gba.clock
+    if result.failure is None:
+        return debugger, f"The {title} passes. This is its end; `goto 0` goes to its start."
+    result.log.clear()
+    said = [f"The {title} fails:", report.describe(result)]
+    if result.failure.finding in gba.found_at:
+        debugger.go_to_cause(result.failure.finding)
+    if began != gba.frame:
+        said.append(f"That step began at frame {began}: `goto {began}` goes there.")
+    return debugger, "\n".join(said)

@@ -1,0 +1,97 @@
+"""Who last wrote some bytes: history is run again, latest part first, with those bytes watched."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gbakit.debug.history import Checkpoint
+from gbakit.debug.stack import Level, levels
+from gbakit.debug.timeline import Timeline, Traps
+from gbakit.hardware import BIOS_SIZE
+from gbakit.machine.watch.state import CALLS_KEPT
+
+Span = tuple[int, int]  # an address and a size
+
+
+@dataclass(frozen=True)
+class Write:
+    """A store. `stack` starts at the instruction that made it, or that started its DMA.
+
+    A change from outside the program has an `author` and no stack.
+    """
+
+    clock: int
+    frame: int
+    address: int
+    size: int
+    old: int
+    new: int
+    stack: tuple[Level, ...] = ()
+    channel: int | None = None
+    author: str = ""
+
+
+def noted_writes(timeline: Timeline) -> list[Write | None]:
+    """For each watch that is armed, the store noted since this was last asked."""
+    records = timeline.machine.arrays["watches"]["last"][: timeline.machine.numbers.watch_count]
+    found = [_from_record(record) if record["clock"] else None for record in records]
+    records["clock"] = 0
+    return found
+
+
+def _from_record(record: Any) -> Write:
+    stack = levels(int(record["pc"]), record["calls"][: min(record["depth"], CALLS_KEPT)])
+    channel = int(record["channel"])
+    if record["is_timed"]:  # whatever the CPU is doing has no part in it
+        stack = [Level(int(record["site"]))]
+    elif channel >= 0 and record["pc"] >= BIOS_SIZE:
+        stack[0] = Level(int(record["site"]))
+    clock, frame, address, size, old, new = (
+        int(record[name]) for name in ("clock", "frame", "address", "size", "old", "new")
+    )
+    return Write(
+        clock, frame, address, size, old, new, tuple(stack), channel if channel >= 0 else None
+    )
+
+
+def _from_edits(checkpoint: Checkpoint, span: Span) -> Write | None:
+    for edit in reversed(checkpoint.edits):
+        start = max(span[0], edit.address)
+        size = min(span[0] + span[1], edit.address + len(edit.new), start + 4) - start
+        if size > 0:
+            part = slice(start - edit.address, start - edit.address + size)
+            old, new = (int.from_bytes(data[part], "little") for data in (edit.old, edit.new))
+            when = checkpoint.clock, checkpoint.frame
+            return Write(*when, start, size, old, new, author=edit.author)
+    return None
+
+
+def last_writes(
+    timeline: Timeline,
+    spans: Sequence[Span],
+    check: Callable[[], object] = lambda: None,
+    changes_only: bool = False,
+) -> list[Write | None]:
+    """The last store to each span up to now, or None where history has none.
+
+    `check` is called now and then, and may raise to give up.
+    """
+    found: list[Write | None] = [None] * len(spans)
+    if not spans:
+        return found
+    traps = Traps(watches=spans, on_write=False, changes_only=changes_only)
+    with timeline.excursion(), timeline.trapping(traps):
+        end = timeline.clock
+        for checkpoint in timeline.history.checkpoints[::-1]:
+            if checkpoint.clock > end:
+                continue
+            timeline.seek(checkpoint.clock)
+            while timeline.clock < end:
+                check()
+                timeline.replay(timeline.frame + 256, end)
+            for index, write in enumerate(noted_writes(timeline)):
+                found[index] = found[index] or write or _from_edits(checkpoint, spans[index])
+            if all(found):
+                break
+            end = checkpoint.clock
+    return found
