@@ -1,7 +1,8 @@
 """Carries out a segment's operations. This is the machine's hot path.
 
-Each handler (see HANDLERS in state.py) ends by calling the next, which LLVM makes a jump. The short way through a handler
-calls nothing else, so it saves no registers; it is why each long way is a function of its own.
+Each handler (see HANDLERS in state.py) ends by calling the next, which LLVM makes a jump. The short
+way through a handler calls nothing else, so it saves no registers: that is why each long way is a
+function of its own.
 """
 
 from gbakit import hardware as hw
