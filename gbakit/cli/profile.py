@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gbakit.cli.run import ending, held_keys
+from gbakit.cli.options import ending, held_keys
 from gbakit.errors import InputError
 
 if TYPE_CHECKING:

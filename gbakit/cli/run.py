@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from gbakit.cli.options import ending, held_keys
 from gbakit.cli.test import emulator_option
 from gbakit.errors import InputError
 
@@ -16,24 +17,6 @@ if TYPE_CHECKING:
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _FRAMES_BETWEEN_REPORTS = 600
-
-
-def ending(*suffixes: str) -> dict[str, Any]:
-    """A check on an output's name, so that a slip of the arguments cannot replace a source."""
-
-    def check(_context: object, _option: object, path: Path | None) -> Path | None:
-        if path is not None and path.suffix.lower() not in suffixes:
-            raise click.BadParameter(f"the name must end in {suffixes[0]}")
-        return path
-
-    return {"type": _FILE, "callback": check}
-
-
-def held_keys(hold: str | None) -> int:
-    """The buttons of a `--hold` option."""
-    from gbakit.console import button_mask
-
-    return button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0
 
 
 @click.command("run")

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gbakit.cli.options import ending
 from gbakit.errors import InputError
 
 if TYPE_CHECKING:
+    from gbakit.debug.coverage import Coverage
     from gbakit.playthrough.result import Result
     from gbakit.playthrough.script import Scenario, Script
     from gbakit.playthrough.suite import Suite
@@ -51,6 +53,11 @@ emulator_option = click.option(
 )
 @click.option("--update-screens", is_flag=True, help="Write the PNGs that screens must match.")
 @click.option("--gif", type=_PATH, help="Record one scenario as FILE.gif, or each into a folder.")
+@click.option("--coverage", is_flag=True, help="List the lines and branches that never ran.")
+@click.option(
+    "--lcov", **ending(".info", ".lcov"), help="Also write the coverage in lcov's format."
+)
+@click.option("--library", is_flag=True, help="Count the kit's support files in the coverage too.")
 def command(
     paths: tuple[Path, ...],
     words: tuple[str, ...],
@@ -62,6 +69,9 @@ def command(
     screenshots: Path,
     update_screens: bool,
     gif: Path | None,
+    coverage: bool,
+    lcov: Path | None,
+    library: bool,
 ) -> None:
     """Play the .play files under PATHS (default: here)."""
     import time
@@ -72,6 +82,7 @@ def command(
     from gbakit.playthrough.suite import Suite, choose
 
     started = time.perf_counter()
+    covered = _coverage(emulator) if coverage or lcov or library else None
     require(emulator)
     chosen, results = choose(paths or [Path()], words)
     if gif and gif.suffix.lower() == ".gif" and len(chosen) > 1:
@@ -81,7 +92,8 @@ def command(
     printer = _Printer(quiet)
     for result in results:
         printer.show(result)
-    suite = Suite(emulator, update_screens=update_screens, keep_screens=gif is not None)
+    consoles = covered.console if covered else emulator
+    suite = Suite(consoles, update_screens=update_screens, keep_screens=gif is not None)
     for script, scenario in chosen:
         if stop and not all(result.ok for result in results[-1:]):
             break
@@ -92,8 +104,40 @@ def command(
     click.echo(f"\n{report.tally(results)} in {time.perf_counter() - started:.2f} s")
     if junit:
         write_atomically(junit, report.junit(results))
+    if covered:
+        _report_coverage(covered, library, lcov)
     statuses = {result.status for result in results}
     raise SystemExit(2 if "error" in statuses else 1 if "failed" in statuses else 0)
+
+
+def _coverage(emulator: str) -> Coverage:
+    if emulator != "gbakit":
+        raise InputError("coverage is measured by gbakit's own emulator: leave out --on mgba")
+    from gbakit.debug.coverage import Coverage
+
+    return Coverage()
+
+
+def _report_coverage(coverage: Coverage, library: bool, lcov: Path | None) -> None:
+    from gbakit.debug import coverage_report
+    from gbakit.files import write_atomically
+    from gbakit.playthrough.report import printable
+
+    found = coverage.files()
+    files = [file for file in found if library or not file.is_library]
+    left_out = [file for file in found if file.is_library and not library]
+    for line in ("", *coverage_report.summary(files, left_out)):
+        click.echo(printable(line))
+    lacking = "\n".join(
+        printable(f"no coverage of {path}: it has no source lines; play its .s or .elf file")
+        for path in coverage.without_source()
+    )
+    if lacking and not found:
+        raise InputError(lacking)
+    if lacking or not found:
+        click.echo(lacking or "no coverage: no program ran", err=True)
+    if lcov:
+        write_atomically(lcov, coverage_report.lcov(files).encode(errors="surrogateescape"))
 
 
 def _play(

@@ -1,12 +1,12 @@
 """A profile as text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from gbakit.debug.layout import aligned, ranges
 from gbakit.debug.profile import Period, Profile
 from gbakit.debug.profile_tally import KINDS, WAITING
-from gbakit.debug.ranges import ranges
 from gbakit.hardware import FRAME_CYCLES, HEIGHT, LINE_CYCLES, LINES, VBLANK_CYCLES
 
 _MOST_RANGES = 8
@@ -50,12 +50,12 @@ def table(profile: Profile, top: int, with_callees: bool = False) -> str:
         )
     head = ("", "average frame", "of frame", "in VBlank", "busiest frame", "of frame", "in VBlank")
     rows = [(kind, *_kind(whole, kind, frames), *_kind(busiest, kind, 1)) for kind in KINDS]
-    lines += ["", *_aligned([head, *rows]), *_waits(whole)]
+    lines += ["", *aligned([head, *rows]), *_waits(whole)]
     for title, period, count_of in (
         ("Average frame", whole, frames),
         (f"Frame {profile.busiest_number:,}", busiest, 1),
     ):
-        lines += ["", *_aligned(list(_routines(title, period, count_of, top, with_callees)))]
+        lines += ["", *aligned(list(_routines(title, period, count_of, top, with_callees)))]
     return "\n".join(lines)
 
 
@@ -95,11 +95,3 @@ def _routines(
     if top and (rest := costs[top:]):
         own = sum(cost.own for cost in rest) / frames
         yield f"({len(rest)} more)", "", f"{own:,.0f}", f"{own / FRAME_CYCLES:.1%}", "", "", ""
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
-        for name, *cells in rows
-    ]

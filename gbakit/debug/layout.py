@@ -1,4 +1,4 @@
-"""Numbers written as ranges."""
+"""Laying out reports: columns, and numbers as ranges."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -11,3 +11,12 @@ def ranges(chosen: Iterable[int], among: Sequence[int] | None = None) -> list[st
     runs = groupby(enumerate(numbers), lambda pair: place.get(pair[1], pair[1]) - pair[0])
     groups = ([number for _, number in run] for _, run in runs)
     return [f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0]) for group in groups]
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lines of a table. All columns but the first are set to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        for name, *cells in rows
+    ]

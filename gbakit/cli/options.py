@@ -1,0 +1,24 @@
+"""What the options of several commands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+def ending(*suffixes: str) -> dict[str, Any]:
+    """A check on an output's name, so that a slip of the arguments cannot replace a source."""
+
+    def check(_context: object, _option: object, path: Path | None) -> Path | None:
+        if path is not None and path.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"the name must end in {suffixes[0]}")
+        return path
+
+    return {"type": click.Path(path_type=Path, dir_okay=False), "callback": check}
+
+
+def held_keys(hold: str | None) -> int:
+    """The buttons of a `--hold` option."""
+    from gbakit.console import button_mask
+
+    return button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0

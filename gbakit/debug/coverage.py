@@ -1,0 +1,174 @@
+"""Which source lines ran, and which ways their branches went, over many runs and programs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from gbakit import kit
+from gbakit.gba import GBA
+from gbakit.hardware import EWRAM, EWRAM_SIZE, IWRAM, IWRAM_SIZE
+from gbakit.machine.chips.memory import locate
+from gbakit.machine.cpu.thumb import expand
+from gbakit.machine.state import ROM_AT
+from gbakit.machine.watch.trace_state import FELL_THROUGH, JUMPED, REACH, VISITS
+from gbakit.program import Program
+from gbakit.program.disassembly import instruction_size
+from gbakit.toolchain.sources import cleaned
+
+
+@dataclass
+class FileCoverage:
+    """One source file. A branch is known by its line, and its number among those of that line."""
+
+    path: Path
+    is_library: bool
+    lines: dict[int, bool] = field(default_factory=dict)
+    branches: dict[tuple[int, int], tuple[bool, bool]] = field(default_factory=dict)  # taken, not
+    routines: dict[tuple[int, str], bool] = field(default_factory=dict)
+
+
+class Coverage:
+    """Gathers what ran on the consoles that `console` makes. Each must be closed after use."""
+
+    def __init__(self) -> None:
+        self._programs: dict[Program, _Visits] = {}
+
+    def console(self, program: Program, *, save: bytes | None = None) -> GBA:
+        """A `GBA` that adds to this coverage."""
+        gba = _CoveredGBA(program, save=save)
+        if program not in self._programs:
+            self._programs[program] = _Visits(gba)
+        gba.cover(self._programs[program])
+        return gba
+
+    def without_source(self) -> list[Path]:
+        """The programs that were played and have no source lines."""
+        return [program.path for program in self._programs if not program.lines]
+
+    def files(self) -> list[FileCoverage]:
+        """Every file that has instructions, in order of path."""
+        files: dict[Path, FileCoverage] = {}
+        for visits in self._programs.values():
+            visits.add_to(files)
+        return [files[path] for path in sorted(files)]
+
+
+class _CoveredGBA(GBA):
+    def cover(self, visits: _Visits) -> None:
+        self._visits, trace = visits, self.machine.arrays["trace"]
+        trace["visits"], trace["visit_count"] = visits.words.ctypes.data, len(visits.words)
+        self._numbers.tracing = VISITS
+
+    def power_cycle(self) -> None:
+        self._visits.claim_copies(self)
+        super().power_cycle()
+
+    def close(self) -> None:
+        self._visits.claim_copies(self)
+        super().close()
+
+
+class _Visits:
+    """The machine's notes on one program: a word for each halfword of memory."""
+
+    def __init__(self, gba: GBA) -> None:
+        self._program = program = gba.program
+        self.words = np.zeros((ROM_AT + gba.machine.numbers.rom_size) // 2, np.uint32)
+        places = {address: locate(gba.machine.numbers, address) for address in program.lines}
+        self._index = {address: int(at) // 2 for address, at in places.items() if at >= 0}
+        self._bodies: dict[int, list[int]] = {}
+        for address in sorted(self._index):
+            if routine := program.routine_at(address):
+                self._bodies.setdefault(routine.start, []).append(address)
+        self._is_own = np.zeros(len(self.words), bool)
+        for address, index in self._index.items():
+            self._is_own[index : index + self._size(address) // 2] = True
+
+    def claim_copies(self, gba: GBA) -> None:
+        """Credit routines with what ran in copies that the program made of them in RAM."""
+        for base, size in ((IWRAM << 24, IWRAM_SIZE), (EWRAM << 24, EWRAM_SIZE)):
+            first = int(locate(gba.machine.numbers, base)) // 2
+            words, is_own = (a[first : first + size // 2] for a in (self.words, self._is_own))
+            strays = np.where(is_own, 0, words)
+            if strays.any():
+                words[~is_own] = 0
+                self._claim(gba.read_bytes(base, size), _one_by_one(strays))
+
+    def _claim(self, ram: bytes, strays: np.ndarray) -> None:
+        program = self._program
+        ends = {start: body[-1] + self._size(body[-1]) for start, body in self._bodies.items()}
+        # The longest first: a short routine may look like a part of another.
+        for start in sorted(ends, key=lambda start: start - ends[start]):
+            code, home = program.bytes_at(start, ends[start] - start), self._index.get(start)
+            at = ram.find(code) if code and home is not None else -1
+            while at >= 0:
+                found = strays[at // 2 : (at + len(code)) // 2]
+                if at % 2 == 0 and found.any():
+                    own = self.words[home:][: len(found)]
+                    own[:] = np.maximum(own & REACH, found & REACH) | (own | found) >> 8 << 8
+                    found[:] = 0
+                at = ram.find(code, at + 1)
+
+    def _size(self, address: int) -> int:
+        program = self._program
+        return instruction_size(program.bytes_at(address, 4), program.kind_at(address) == "thumb")
+
+    def add_to(self, files: dict[Path, FileCoverage]) -> None:
+        program, words = self._program, _one_by_one(self.words)
+        paths = {path: path.resolve() for path, _ in set(program.lines.values())}
+        for path, real in paths.items():
+            files.setdefault(real, FileCoverage(real, _is_library(program, path)))
+        ran = {address: bool(words[index] & REACH) for address, index in self._index.items()}
+        numbers: Counter[tuple[Path, int]] = Counter()
+        for address, index in sorted(self._index.items()):
+            path, line = program.lines[address]
+            file, thumb = files[paths[path]], program.kind_at(address) == "thumb"
+            file.lines[line] = file.lines.get(line, False) or ran[address]
+            if is_choice(program.bytes_at(address, 4), thumb):
+                key, ways = (line, numbers[path, line]), words[index + (not thumb)]
+                numbers[path, line] += 1
+                taken, passed = file.branches.get(key, (False, False))
+                file.branches[key] = (
+                    taken or bool(ways & JUMPED),
+                    passed or bool(ways & FELL_THROUGH),
+                )
+        for routine in program.routines:
+            if body := self._bodies.get(routine.start):
+                path, line = program.lines[body[0]]
+                known, name = files[paths[path]].routines, (line, routine.name)
+                known[name] = known.get(name, False) or any(ran[address] for address in body)
+
+
+def _one_by_one(words: np.ndarray) -> np.ndarray:
+    """The same visits, with a reach of 1 at each halfword that ran."""
+    result = words >> 8 << 8
+    for start in np.flatnonzero(words & REACH).tolist():
+        result[start : start + int(words[start] & REACH)] |= 1
+    return result
+
+
+def _is_library(program: Program, path: Path) -> bool:
+    """Whether a file is one of the kit's support files, or an unchanged copy of one."""
+    original = kit.library() / path.name
+    return original.is_file() and cleaned(original.read_bytes()) == program.sources.files.get(path)
+
+
+def is_choice(code: bytes, thumb: bool) -> bool:
+    """Whether an instruction goes elsewhere on a condition: a branch, a call or a return."""
+    word = expand(int.from_bytes(code[:2], "little")) if thumb else int.from_bytes(code, "little")
+    group, loads, to_pc = word >> 25 & 7, word >> 20 & 1, word >> 12 & 15 == 15
+    if word >> 28 >= 14:
+        return False
+    if group == 5:
+        return word & 0xFFFFFF != 0xFFFFFF  # both ways of a branch to the next line are one
+    if group < 2 and word & 0x01900000 == 0x01000000:
+        return word & 0x0FF000F0 == 0x01200010  # bx, among mrs and msr
+    if group < 2:
+        return to_pc and word >> 23 & 3 != 2 and (group == 1 or word & 0x90 != 0x90)
+    if group < 4:
+        return bool(loads and to_pc)
+    return bool(loads and word >> 15 & 1) if group == 4 else word >> 24 & 15 == 15

@@ -1,0 +1,87 @@
+"""Coverage as text, and in lcov's format."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from gbakit.debug.coverage import FileCoverage
+from gbakit.debug.layout import aligned, ranges
+
+_WIDTH = 100
+
+
+def summary(files: Sequence[FileCoverage], left_out: Sequence[FileCoverage] = ()) -> list[str]:
+    """A table of the files, and under each what never happened in it."""
+    rows = [(_shown(file.path), *_scores([file])) for file in files]
+    if len(files) > 1:
+        rows.append(("all", *_scores(files)))
+    head, *table = aligned([("Coverage", "lines", "", "branches", ""), *rows])
+    lines = [head] * bool(files)
+    for row, file in zip(table, files, strict=False):
+        lines += [row, *_gaps(file)]
+    lines += table[len(files) :]
+    if left_out:
+        names = ", ".join(sorted({file.path.name for file in left_out}))
+        lines += _wrapped("", f"Left out, as the kit's own (--library shows them): {names}")
+    return lines
+
+
+def _shown(path: Path) -> str:
+    here = Path.cwd().resolve()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def _scores(files: Sequence[FileCoverage]) -> Iterator[str]:
+    lines = [ran for file in files for ran in file.lines.values()]
+    ways = [way for file in files for both in file.branches.values() for way in both]
+    for found in (lines, ways):
+        yield f"{sum(found)}/{len(found)}"
+        yield f"{100 * sum(found) // len(found)}%" if found else "-"  # 100% means every one
+
+
+def _gaps(file: FileCoverage) -> Iterator[str]:
+    missed = [line for line, ran in file.lines.items() if not ran]
+    gaps = {
+        "routines never run": [name for (_, name), ran in sorted(file.routines.items()) if not ran],
+        "lines never reached": ranges(missed, sorted(file.lines)),
+        "branches never taken": _branches(file, (False, True)),
+        "branches always taken": _branches(file, (True, False)),
+    }
+    for title, items in gaps.items():
+        if items:
+            yield from _wrapped("    ", f"{title}: {', '.join(items)}")
+
+
+def _branches(file: FileCoverage, ways: tuple[bool, bool]) -> list[str]:
+    lines = {line for (line, _), went in file.branches.items() if went == ways}
+    return [str(line) for line in sorted(lines)]
+
+
+def _wrapped(indent: str, text: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        _WIDTH,
+        initial_indent=indent,
+        subsequent_indent=f"{indent}    ",
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def lcov(files: Sequence[FileCoverage]) -> str:
+    """A tracefile. Each count is 1 or 0. A branch's way 0 is taken, and its way 1 is not taken."""
+    return "".join(f"{line}\n" for file in files for line in _record(file))
+
+
+def _record(file: FileCoverage) -> Iterator[str]:
+    yield from ("TN:", f"SF:{file.path}")
+    routines = sorted(file.routines.items())
+    yield from (f"FN:{line},{name}" for (line, name), _ in routines)
+    yield from (f"FNDA:{ran:d},{name}" for (_, name), ran in routines)
+    yield from (f"FNF:{len(routines)}", f"FNH:{sum(file.routines.values())}")
+    for (line, number), ways in sorted(file.branches.items()):
+        for index, went in enumerate(ways):
+            yield f"BRDA:{line},{number},{index},{int(went) if any(ways) else '-'}"
+    yield from (f"BRF:{2 * len(file.branches)}", f"BRH:{sum(map(sum, file.branches.values()))}")
+    yield from (f"DA:{line},{ran:d}" for line, ran in sorted(file.lines.items()))
+    yield from (f"LF:{len(file.lines)}", f"LH:{sum(file.lines.values())}", "end_of_record")
