@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from gbakit.checks.checker import Checker, Progress
 from gbakit.console import Console, Registers, Returned, Where
-from gbakit.errors import InputError, WaitError
+from gbakit.errors import InputError, ProgramError, WaitError
 from gbakit.findings import Finding
 from gbakit.hardware import FRAME_CYCLES
 from gbakit.machine import state
@@ -34,7 +36,7 @@ _ARGUMENTS = {f"r{number}": number for number in range(14)} | {"sp": 13}
 @dataclass(frozen=True)
 class _Moment:
     machine: bytes
-    findings: tuple[Finding, ...]
+    progress: Progress | None
     log: tuple[str, ...]
     earlier_sounds: int
     synth: Any
@@ -57,9 +59,9 @@ class GBA(Console):
         save: bytes | None = None,
     ) -> None:
         super().__init__(program)
-        self.machine = Machine(self.program.rom, bytes(save or b""), checks)
+        self._checker = checker = Checker(self.program) if checks else None
+        self.machine = Machine(self.program.rom, bytes(save or b""), checker and checker.survey)
         self._numbers = self.machine.numbers
-        self._findings: list[Finding] = []
         self._log: list[str] = []
         self._earlier_sounds = 0
         self._listener: Listener | None = None
@@ -75,8 +77,8 @@ class GBA(Console):
                 return 0
 
     def _attend(self, news: int) -> int:
-        if news & state.INCIDENT:
-            self.machine.take_incidents()
+        if news & state.INCIDENT and self._checker:
+            self._checker.attend(self.machine)
         if news & state.PRINTED:
             self._log += self.machine.take_prints()
             if len(self._log) > 2 * _MOST_LOG_LINES:
@@ -86,6 +88,9 @@ class GBA(Console):
         if news & state.NOT_EMULATED:
             error = self.machine.refusal()
             place = self.program.place(self._numbers.missing_at & ~1)
+            if self._checker and self._checker.progress.is_lost:
+                cause = self.findings[-1]
+                raise ProgramError(f"{cause.place}: the program has crashed [{cause.name}]")
             raise type(error)(f"{place}: {error} (frame {self.frame})")
         return news & (state.RETURNED | state.PAUSED)
 
@@ -112,7 +117,8 @@ class GBA(Console):
         for name in registers.keys() - _ARGUMENTS.keys():
             raise InputError(f"a call takes r0 to r12 and sp, not {name!r}")
         values = {_ARGUMENTS[name]: _word(name, value) for name, value in registers.items()}
-        with calling(self.machine, address, values):
+        aside = self._checker.aside(self.machine) if self._checker else nullcontext()
+        with aside, calling(self.machine, address, values):
             if self.advance(NEVER, start + within * FRAME_CYCLES) != state.RETURNED:
                 place = self.program.place(self._numbers.pc & ~1)
                 name = routine if isinstance(routine, str) else f"{routine:#010x}"
@@ -124,6 +130,8 @@ class GBA(Console):
         if self._listener:
             self._listener.catch_up(self.machine)
         self.machine.power_cycle()
+        if self._checker:
+            self._checker.power_cycled(self.machine)
         self._listen_afresh()
 
     @property
@@ -151,7 +159,7 @@ class GBA(Console):
 
     @property
     def findings(self) -> list[Finding]:
-        return list(self._findings)
+        return list(self._checker.progress.findings) if self._checker else []
 
     @property
     def save_data(self) -> bytes:
@@ -195,14 +203,16 @@ class GBA(Console):
         if self._listener:
             self._listener.catch_up(self.machine)
             synth = deepcopy(self._listener.synth)
-        findings, log = tuple(self._findings), tuple(self._log)
-        return _Moment(self.machine.snapshot(), findings, log, self._earlier_sounds, synth)
+        progress, log = self._checker and self._checker.progress, tuple(self._log)
+        return _Moment(self.machine.snapshot(), progress, log, self._earlier_sounds, synth)
 
     def _restore(self, state: _Moment) -> None:
         if self._listener:
             self._listener.catch_up(self.machine)
         self.machine.restore(state.machine)
-        self._findings, self._log = list(state.findings), list(state.log)
+        self._log = list(state.log)
+        if self._checker:
+            self._checker.resume(self.machine, state.progress or Progress(()))
         self._earlier_sounds = state.earlier_sounds
         if self._listener and state.synth:
             self._listener.synth = deepcopy(state.synth)

@@ -23,6 +23,10 @@ VRAM_SIZE = 0x18000
 OAM_SIZE = 0x400
 ROM_SIZE = 0x2000000
 
+# Offsets in VRAM: where the bitmaps end, and where the sprites' tiles start.
+MODE_3_END, MODE_4_PAGE, MODE_4_END, SECOND_PAGE = 0x12C00, 0x9600, 0x13600, 0xA000
+TILE_SPRITES, BITMAP_SPRITES = 0x10000, 0x14000
+
 USER_STACK, IRQ_STACK, SUPERVISOR_STACK = 0x03007F00, 0x03007FA0, 0x03007FE0
 IRQ_HANDLER = 0x03007FFC  # holds the address that the BIOS calls
 IRQ_SEEN = 0x03007FF8  # the flags that IntrWait watches

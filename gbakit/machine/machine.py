@@ -11,17 +11,16 @@ from gbakit.machine import bios, board, replay, save_file, state
 from gbakit.machine.cpu.state import THUMB
 from gbakit.machine.native import loader
 from gbakit.machine.state import ROM_AT, TRANSFER_SIZE
-from gbakit.machine.watch.state import BESIDE_SCREEN, UNWRITTEN
+from gbakit.machine.watch.survey import Survey
 
-# The parts of VRAM that follow a bitmap. Stores to them take the long way, to be checked.
-_BESIDE_SCREEN = ((0x9600, 0xA000), (0x12C00, 0x14000))
 _RAMS = {hw.EWRAM: (state.EWRAM_AT, hw.EWRAM_SIZE), hw.IWRAM: (state.IWRAM_AT, hw.IWRAM_SIZE)}
 
 
 class Machine:
     """One console. `numbers` has the numbers of its `State` as attributes; `arrays` has it all."""
 
-    def __init__(self, rom: bytes, save: bytes = b"", checking: bool = True) -> None:
+    def __init__(self, rom: bytes, save: bytes = b"", survey: Survey | None = None) -> None:
+        """Without a survey, the machine reports no incident."""
         if len(rom) > hw.ROM_SIZE:
             raise InputError(f"a cartridge holds 32 MiB; this ROM has {len(rom):,} bytes")
         chip = save_file.chip_for(rom, save)
@@ -32,7 +31,7 @@ class Machine:
         self.arrays: Any = self._board.arrays
         self._run = loader.function("run", 4)
         self._state = slice(board.offset("clock"), board.offset("bytes") + ROM_AT)
-        self.numbers.checking = checking
+        self._survey = survey
         self._replay = replay.Replay()
         self._power_on(chip, save)
 
@@ -40,16 +39,15 @@ class Machine:
         return loader.function(name, 1 + len(arguments))(self.address, *arguments)
 
     def _power_on(self, chip: tuple[int, int], save: bytes) -> None:
-        image, marks, stored = bios.image(), self.arrays["marks"], self.arrays["save"]
+        image, stored = bios.image(), self.arrays["save"]
         self.arrays["bytes"][: len(image)] = np.frombuffer(image, np.uint8)
         stored["kind"], stored["size"] = chip
         stored["data"][:] = 0xFF
         stored["data"][: len(save)] = np.frombuffer(save, np.uint8)
-        if self.numbers.checking:
-            marks[state.EWRAM_AT : state.EWRAM_AT + hw.EWRAM_SIZE] = UNWRITTEN
-            marks[state.IWRAM_AT : state.IWRAM_AT + hw.USER_STACK % hw.IWRAM_SIZE] = UNWRITTEN
-            for start, end in _BESIDE_SCREEN:
-                marks[state.VRAM_AT + start : state.VRAM_AT + end] = BESIDE_SCREEN
+        if self._survey:
+            self.numbers.checking = 1
+            self._survey.install(self.arrays)
+        self._call("read_contracts")
         self._call("power_on")
 
     def power_cycle(self) -> None:
@@ -161,6 +159,10 @@ class Machine:
     def place_watches(self) -> int:
         """Mark the bytes in `watches`; return how many of those, from the first, are on memory."""
         return self._call("place_watches")
+
+    def note_call(self, target: int, back: int) -> None:
+        """Have the watchers see the CPU as just called by the host."""
+        self._call("enter_from_host", target, back)
 
     def start_listening(self) -> None:
         """Start the sound log afresh, from the chip as it is."""

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 
 from gbakit import hardware as hw
 from gbakit.machine import state
-from gbakit.machine.cpu.state import LR, PC, SP, SYSTEM, THUMB
+from gbakit.machine.cpu.state import LR, PC, SYSTEM, THUMB
 from gbakit.machine.machine import Machine
-from gbakit.machine.watch.state import ROUTINE
 
 _KEPT = ("pc", "control", "flags", "owed", "depth", "asleep", "pipeline_left", "prefetched")
 
@@ -21,7 +20,7 @@ def calling(machine: Machine, address: int, registers: dict[int, int]) -> Iterat
     """
     numbers, arrays = machine.numbers, machine.arrays
     kept = {name: getattr(numbers, name) for name in _KEPT}
-    kept_arrays = {name: arrays[name].copy() for name in ("registers", "banks", "calls")}
+    kept_arrays = {name: arrays[name].copy() for name in ("registers", "banks", "calls", "kept")}
     held_back, taken = int(arrays["io"][hw.IF >> 1]), numbers.interrupts_taken
     back = state.RETURN_TO_HOST | address & 1
     try:
@@ -29,10 +28,8 @@ def calling(machine: Machine, address: int, registers: dict[int, int]) -> Iterat
         arrays["io"][hw.IF >> 1] = numbers.asleep = numbers.prefetched = 0
         for number, value in ({LR: back, PC: address} | registers).items():
             machine.set_register(number, value)
-        numbers.depth = numbers.calling = numbers.careful = 1
-        call = arrays["calls"][1]
-        call["site"], call["target"], call["back"], call["kind"] = back, address, back, ROUTINE
-        call["last_site"], call["sp"] = 0, arrays["registers"][SP]
+        numbers.calling = numbers.careful = 1
+        machine.note_call(address, back)
         yield
     finally:
         numbers.calling = numbers.careful = 0

@@ -13,7 +13,7 @@ from gbakit.machine.cpu.state import NEAR, SLOT_WORDS, SLOTS, Draft, KnownWait, 
 from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.video.state import Renderer
 from gbakit.machine.watch import state as watch
-from gbakit.machine.watch.state import Call, Incident, Watch
+from gbakit.machine.watch.state import Call, Incident, Notes, Outline, Watch
 from gbakit.machine.watch.trace_state import Trace
 
 # Where each region lies in State.bytes.
@@ -198,6 +198,8 @@ class State(Record):
     sound: Sound
     regions: Any = array(Region, 256)
     calls: Any = array(Call, watch.MOST_CALLS)
+    kept: Any = array(np.uint32, watch.MOST_CALLS, 16)  # the registers as each call began
+    notes: Notes
     seen_count: int
     seen: Any = array(np.int64, watch.SEEN_SIZE)
     print_text: Any = array(np.uint8, PRINT_SIZE)
@@ -219,6 +221,7 @@ class State(Record):
     vram32: Any = overlay("bytes", VRAM_AT, np.uint32, hw.VRAM_SIZE // 4)
 
     handlers: Any = array(np.int64, 2 * NEAR)
+    outline: Outline
     draft: Draft
     wait: Lap
     probe: Lap

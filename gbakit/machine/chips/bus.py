@@ -5,18 +5,24 @@ from gbakit.machine import state
 from gbakit.machine.chips import display, io, memory, saves
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import PAGE_SHIFT, ROM_AT, State
-from gbakit.machine.watch import incidents, pauses
+from gbakit.machine.watch import incidents, pauses, picture, stacks
 from gbakit.machine.watch import state as watch
 
 EACH_BYTE = 0x01010101
-MODE_3_END, MODE_4_PAGE, MODE_4_END, SECOND_PAGE = 0x12C00, 0x9600, 0x13600, 0xA000
-TILE_SPRITES, BITMAP_SPRITES = 0x10000, 0x14000  # where sprite tiles start in VRAM
 
 
 @inline
 def ones(size: int) -> int:
     """A mask of some bytes."""
     return (1 << 8 * size) - 1
+
+
+@inline
+def _heeded(size: int, stores: bool) -> int:
+    """The marks that make an access take the long way."""
+    if not stores:
+        return watch.UNWRITTEN * EACH_BYTE
+    return ~(watch.PIXEL * EACH_BYTE) if size == 4 else -1
 
 
 @inline
@@ -33,7 +39,7 @@ def plain(m: State, address: int, size: int, stores: bool) -> int:
         return -1
     at = region.base + offset
     marks = memory.marks(m, at if stores else min(at, ROM_AT), size)
-    return -1 if marks & (-1 if stores else watch.UNWRITTEN * EACH_BYTE) else at
+    return -1 if marks & _heeded(size, stores) else at
 
 
 @inline
@@ -44,7 +50,7 @@ def plain_words(m: State, address: int, count: int, stores: bool) -> int:
         return -1
     index, end = at >> 2, (at >> 2) + count * (at < ROM_AT)
     while index < end:
-        if m.marks32[index] & (-1 if stores else watch.UNWRITTEN * EACH_BYTE):
+        if m.marks32[index] & _heeded(4, stores):
             return -1
         index = index + 1 & 0xFFFFFF
     return at
@@ -105,6 +111,8 @@ def read_slowly(m: State, address: int, size: int) -> int:
     if area == hw.IO:
         return io.read(m, aligned, size)
     if hw.SRAM <= area < 16:
+        if size > 1:
+            incidents.report(m, watch.WIDE_SAVE_ACCESS, address, size, -1)
         return saves.read(m, address & 0xFFFF) * EACH_BYTE & ones(size)
     if saves.is_eeprom(m, address):
         return saves.read_eeprom(m)
@@ -113,8 +121,9 @@ def read_slowly(m: State, address: int, size: int) -> int:
     at = memory.locate(m, aligned)
     if at >= hw.BIOS_SIZE or (at >= 0 and m.pc < hw.BIOS_SIZE):
         unwritten = watch.UNWRITTEN * EACH_BYTE & ones(size)
-        if at < ROM_AT and memory.marks(m, at, size) & unwritten == unwritten:
-            incidents.report(m, watch.UNWRITTEN_LOAD, address, size, 0)
+        marks = memory.marks(m, at, size) if at < ROM_AT else 0
+        if marks & unwritten == unwritten or marks & watch.UNCOPIED * EACH_BYTE:
+            incidents.report(m, watch.UNWRITTEN_LOAD, address, size, marks & unwritten == unwritten)
         return memory.load(m, at, size)
     incidents.report(m, watch.UNMAPPED_LOAD, address, size, 0)
     if hw.ROM <= area < hw.SRAM:  # past its end, a cartridge answers with the address
@@ -146,7 +155,7 @@ def _change_code(m: State, at: int, size: int) -> None:
 @compiled
 def put(m: State, at: int, size: int, value: int) -> None:
     """Store into State.bytes, telling the display and the CPU's translated code."""
-    kept = ~watch.UNWRITTEN
+    kept = ~(watch.UNWRITTEN | watch.UNCOPIED)
     if memory.load(m, at, size) != value:
         m.changed = 1
         if state.PALETTE_AT <= at < state.IWRAM_AT or state.VRAM_AT <= at < state.EWRAM_AT:
@@ -156,20 +165,8 @@ def put(m: State, at: int, size: int, value: int) -> None:
             kept &= ~watch.CODE
         memory.store(m, at, size, value)
     for index in range(at, at + size):
-        m.marks[index] &= kept
-
-
-@compiled
-def _misses_screen(m: State, address: int) -> bool:
-    """Whether a store near a bitmap is outside it, and outside the sprites' tiles too."""
-    mode, offset = m.io[hw.DISPCNT >> 1] & 7, address - (hw.VRAM << 24)
-    if mode < 3:
-        return False
-    if offset < 0 or offset >= hw.VRAM_SIZE:
-        return address & 0xFFFFFF >= hw.PALETTE_SIZE and address >> 24 != hw.OAM
-    if mode == 4:
-        return MODE_4_PAGE <= offset < SECOND_PAGE or MODE_4_END <= offset < BITMAP_SPRITES
-    return mode == 3 and MODE_3_END <= offset < BITMAP_SPRITES
+        if value or not m.marks[index] & watch.UNCOPIED:  # clearing .data does not fill it
+            m.marks[index] &= kept
 
 
 @compiled
@@ -187,22 +184,31 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
         if area == hw.IO:
             io.write(m, aligned, size, value)
         elif hw.SRAM <= area < 16:
+            if size > 1:
+                incidents.report(m, watch.WIDE_SAVE_ACCESS, address, size, value)
             saves.write(m, address & 0xFFFF, value >> 8 * (address - aligned) & 0xFF)
         elif not saves.write_eeprom(m, address, value & 1):
             kind = watch.ROM_STORE if hw.ROM <= area < hw.SRAM else watch.UNMAPPED_STORE
             incidents.report(m, kind, address, size, value)
         return
     if area >= hw.PALETTE:
-        if value and _misses_screen(m, address):
+        if value and picture.misses_screen(m, address):
             incidents.report(m, watch.OFF_SCREEN, address, size, value)
         if _is_hole(m, address):
             return
         if size == 1:
-            incidents.report(m, watch.VIDEO_BYTE, address, size, value)
-            sprites = BITMAP_SPRITES if m.io[hw.DISPCNT >> 1] & 7 >= 3 else TILE_SPRITES
-            if area == hw.OAM or at >= state.VRAM_AT + sprites:
+            sprites = hw.BITMAP_SPRITES if m.io[hw.DISPCNT >> 1] & 7 >= 3 else hw.TILE_SPRITES
+            is_ignored = area == hw.OAM or at >= state.VRAM_AT + sprites
+            if value != m.bytes[at if is_ignored else at ^ 1]:
+                incidents.report(m, watch.VIDEO_BYTE, address, is_ignored, value)
+            if is_ignored:
                 return
             at, size, value = at & ~1, 2, value * 0x101
-    if memory.marks(m, at, size) & watch.WATCHED * EACH_BYTE:
+    marks = memory.marks(m, at, size)
+    if marks & watch.STACK_END * EACH_BYTE:
+        stacks.stored(m, address)
+    if marks & watch.PIXEL and size == 2:
+        picture.pixel_stored(m, address, value)
+    if marks & watch.WATCHED * EACH_BYTE:
         pauses.written(m, at, size, value)
     put(m, at, size, value)

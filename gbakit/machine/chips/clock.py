@@ -7,7 +7,7 @@ where it would interrupt, start DMA or end the frame.
 from gbakit.machine.chips import display, dma, interrupts, timers
 from gbakit.machine.native import compiled, inline
 from gbakit.machine.state import NOT_EMULATED, State
-from gbakit.machine.watch import incidents, trace
+from gbakit.machine.watch import incidents, trace, waiting
 
 
 @compiled
@@ -74,7 +74,7 @@ def serve(m: State) -> bool:
         else:
             wakes = interrupts.wakes(m)
             until = max(m.clock, min(wakes, m.next_event, m.stop_clock))
-            m.waited += until - m.clock
-            m.clock = until
+            slept, m.clock = until - m.clock, until
+            waiting.rested(m, slept)
             if wakes <= until:
                 m.asleep = 0

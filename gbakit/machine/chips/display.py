@@ -9,6 +9,7 @@ from gbakit.hardware import FRAME_CYCLES, HDRAW_CYCLES, HEIGHT, LINE_CYCLES, LIN
 from gbakit.machine.chips import clock, dma, interrupts, memory
 from gbakit.machine.native import compiled, entry, external, inline, wide
 from gbakit.machine.state import POLLED_HBLANK, POLLED_LINE, State
+from gbakit.machine.watch import picture, waiting
 
 VBLANK_IRQ, HBLANK_IRQ, VCOUNT_IRQ = 8, 16, 32  # in DISPSTAT
 FORCED_BLANK = 0x80
@@ -112,6 +113,9 @@ def fire(m: State) -> None:
         if line == HEIGHT:
             m.frame += 1
             m.frame_start, m.last_waited, m.waited = time, m.waited, 0
+            if m.checking:
+                waiting.frame_ended(m)
+                picture.frame_ended(m)
             if settings & VBLANK_IRQ:
                 interrupts.request(m, hw.IRQ_VBLANK, time)
             dma.at_vblank(m)

@@ -7,6 +7,7 @@ from gbakit.machine.cpu import status
 from gbakit.machine.native import compiled, entry, wide
 from gbakit.machine.sound.registers import DEFAULT_BIAS
 from gbakit.machine.state import NEVER, POWER_ON, ROM_AT, State
+from gbakit.machine.watch.state import UNCOPIED
 
 BOOT_WORD = 0xE129F000  # what a read of the BIOS gives after start-up
 
@@ -59,6 +60,7 @@ def poke(m: State, start: int, count: int, for_real: int) -> int:
         if not for_real:
             continue
         if in_ram:
+            m.marks[at] &= ~UNCOPIED
             bus.put(m, at, 1, value)
         elif in_io:
             io.write_half(m, offset & ~1, value << 8 * (offset & 1), 0xFF << 8 * (offset & 1))

@@ -6,6 +6,7 @@ from gbakit.machine.chips import clock, timers
 from gbakit.machine.cpu.state import NO_IRQ
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import NEVER, State
+from gbakit.machine.watch import exceptions
 
 DELAY = 7  # cycles from a request until the CPU sees it
 END_STOP = 1 << hw.IRQ_SERIAL | 1 << hw.IRQ_KEYPAD | 1 << hw.IRQ_CARTRIDGE
@@ -42,6 +43,7 @@ def request(m: State, number: int, time: int) -> None:
 @compiled
 def acknowledge(m: State, bits: int) -> None:
     """A store to IF."""
+    exceptions.acknowledged(m, bits)
     if bits & TIMERS:
         timers.update(m)
     m.io[hw.IF >> 1] &= ~bits

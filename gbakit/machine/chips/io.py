@@ -63,11 +63,16 @@ def _read_half(m: State, offset: int) -> int:
 
 @compiled
 def _check(m: State, address: int, size: int, value: int, stores: bool) -> None:
-    """Report an access that reaches no register that allows it."""
+    """Report an access that reaches no register that allows it, unless it sweeps over them all."""
+    notes, site = m.notes, incidents.culprit(m)
+    sweeps = abs(address - notes.io_address) == size and site == notes.io_site
+    notes.io_site, notes.io_address = site, address
     first, last = (address & 0xFFFFFF) >> 1, (address & 0xFFFFFF) + size - 1 >> 1
     if last < hw.IO_SIZE // 2:
         readable, writable = READABLE[first] | READABLE[last], WRITABLE[first] | WRITABLE[last]
-        if writable if stores else readable:
+        if stores:
+            notes.writers[first] = notes.writers[last] = site
+        if sweeps or (writable if stores else readable):
             return
         kind = watch.READ_ONLY_STORE if stores else watch.WRITE_ONLY_LOAD
         if readable | writable:

@@ -11,7 +11,7 @@ from gbakit.machine.cpu.state import LR, SLOT_SHIFT, SLOT_WORDS, WORD, Operation
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import Words, compiled, inline, signed, wide
 from gbakit.machine.state import State
-from gbakit.machine.watch import calls, incidents
+from gbakit.machine.watch import calls, exceptions, incidents
 from gbakit.machine.watch import state as watch
 
 CONVINCING = 32  # jumps by which another target must lead to become the guess; doubles each time
@@ -92,9 +92,13 @@ def _trap(m: State, op: Operation) -> None:
     following = op.pc + memory.instruction_size(op.pc) & WORD
     if op.kind == cpu.SOFTWARE_INTERRUPT:
         mode, vector = status.SUPERVISOR, status.SWI_VECTOR
+        exceptions.bios_called(m, op)
     else:
         mode, vector = status.UNDEFINED, status.UNDEFINED_VECTOR
         if op.pc < hw.BIOS_SIZE and op.constant & WORD == NOT_PROVIDED:
+            if registers(m)[12] > exceptions.LAST_CALL:  # the console's BIOS jumps into the blue
+                m.asleep, m.leave = state.CRASHED, state.FOR_HARDWARE
+                return
             clock.give_up(m, state.BIOS_FUNCTION, registers(m)[12])
         elif op.kind == cpu.CRASH:
             incidents.report(m, watch.NOTHING_TO_RUN, op.pc, 0, 0)
@@ -102,7 +106,7 @@ def _trap(m: State, op: Operation) -> None:
             return
         else:
             incidents.report(m, watch.UNDEFINED_INSTRUCTION, op.pc, 0, op.constant & WORD)
-    calls.enter(m, op.pc, vector, following, watch.BIOS_CALL)
+    calls.enter(m, op.pc, vector, following, watch.BIOS_CALL, 0)
     status.enter_exception(m, mode, vector, following & ~1)
     exit_to(m, vector)
 

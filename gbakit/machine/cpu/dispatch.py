@@ -11,7 +11,7 @@ from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.state import SLOT_SHIFT, WORD
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import State
-from gbakit.machine.watch import calls, pauses, trace
+from gbakit.machine.watch import calls, exceptions, pauses, trace
 from gbakit.machine.watch import state as watch
 
 STOP = 0  # in place of a slot
@@ -24,7 +24,8 @@ def _take_interrupt(m: State) -> None:
     m.interrupts_taken += 1
     m.changed, m.prefetched, m.wait.slot = 1, 0, 0
     m.clock += memory.fetch_cycles(m, m.pc)
-    calls.enter(m, m.pc, status.IRQ_VECTOR, m.pc, watch.INTERRUPT)
+    calls.enter(m, m.pc, status.IRQ_VECTOR, m.pc, watch.INTERRUPT, 0)
+    exceptions.interrupted(m)
     status.enter_exception(m, status.IRQ, status.IRQ_VECTOR, (m.pc & ~1) + 4)
     m.pc = status.IRQ_VECTOR
 
@@ -152,7 +153,7 @@ def on_block(engine: int, address: int, size: int, m: State) -> None:
     if previous.guess:
         unicorn.registers(m)[cpu.NONZERO] = m.kept_flag
     if previous.link & taken:
-        calls.enter(m, previous.link - 4, segment.key, previous.link, watch.ROUTINE)
+        calls.enter(m, previous.link - 4, segment.key, previous.link, watch.ROUTINE, segment.keeps)
     if segment.fresh < m.epoch or time >= m.deadline:
         _run_if_admitted(m, slot, time)
     else:

@@ -6,6 +6,7 @@ from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.state import ALWAYS, EXIT_WORD, SLOT_SHIFT, SLOT_WORDS, SLOTS, WORD, Segment
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import CODE_FULL, NEVER, PAGE_SHIFT, ROM_AT, State
+from gbakit.machine.watch import code
 from gbakit.machine.watch.state import CODE
 
 LOAD_PC, NOTHING = 0xE59FF000, 0xE1A00000
@@ -36,6 +37,7 @@ def _add(m: State, key: int, index: int) -> int:
     segment = m.segments[m.slots_used]
     segment.key, segment.fresh, segment.checked, segment.length = key, -1, -1, 0
     segment.guess = segment.guesses = segment.lead = 0
+    segment.keeps = code.keeps(m, key & WORD)
     if m.slots_used >= SLOTS - SPARE_SLOTS:
         clock.announce(m, CODE_FULL)
     return m.slots_used
@@ -235,6 +237,7 @@ def refresh(m: State, slot: int, first_word: int) -> None:
     """Decode a segment that is about to run, and those that Unicorn may go on to from it."""
     segment = m.segments[slot]
     _decode(m, slot, first_word)
+    code.arrive(m, segment)
     if not memory.is_fixed(segment.key & WORD):
         _mark(m, segment)
     if segment.taken:
@@ -254,6 +257,7 @@ def ready(m: State, key: int) -> int:
             refresh(m, slot, memory.fetch(m, address))
         segment.checked = NEVER if memory.is_fixed(address) else m.epoch
     segment.fresh = segment.checked if segment.inputs < 0 else -1
+    segment.has_run = 1
     return slot
 
 

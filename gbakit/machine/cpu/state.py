@@ -82,12 +82,14 @@ class Segment(Record):
     guess_key: int = field(np.uint32)
     rival: int = field(np.uint16)  # the slot that is gaining on the guess
     lead: int = field(np.uint16)  # by how many jumps
+    keeps: int = field(np.uint16)  # as a routine, the registers that its header says it keeps
     key: int
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
     guesses: int = field(np.uint8)  # how often the guess has changed
     guess_word: int = field(np.uint8)  # where in the slot the branch to it is
     following: int = field(np.uint16)  # the slot that it falls into, or 0
     inputs: int = field(np.int32)  # for a waiting loop, the registers that it depends on; else -1
+    has_run: int = field(np.uint8)  # since the watchers last cleared this and `fresh`
     operations: Any = array(Operation, MOST_OPERATIONS + 1)
 
 

@@ -9,6 +9,7 @@ from gbakit.machine.cpu.state import Segment
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import U32, compiled, inline, lowest_bit
 from gbakit.machine.state import State
+from gbakit.machine.watch import waiting
 
 PROBE_INTERVAL = 16 * hw.LINE_CYCLES
 PATIENCE = 6  # laps that differ, before a probe gives up
@@ -82,7 +83,7 @@ def _skip_plain_loop(m: State, slot: int) -> None:
             until = _steady_until(m, lap.clock) - period
         skipped = max(0, (min(until, m.horizon) - 1 - m.clock) // period) * period
         m.clock += skipped
-        m.waited += skipped + period
+        waiting.rested(m, skipped + period)
     lap.slot, lap.clock = slot, m.clock
     m.polled, m.changed = 0, 1
 
@@ -99,7 +100,7 @@ def _probe(m: State, slot: int) -> None:
         until = min(_steady_until(m, lap.clock), m.horizon)
         skipped = max(0, (until - 1 - m.clock) // period) * period
         m.clock += skipped
-        m.waited += skipped + period
+        waiting.rested(m, skipped + period)
         lap.patience = PATIENCE
     else:
         lap.patience -= 2 if m.changed else 1

@@ -41,19 +41,27 @@ def _is_new(m: State, key: int) -> bool:
 @compiled
 def report(m: State, kind: int, address: int, size: int, value: int) -> None:
     """Record an incident at the running instruction, and stop for the host after this segment."""
+    if m.checking:
+        pc = culprit(m)
+        report_at(m, kind, pc, pc, address, size, value)
+
+
+@compiled
+def report_at(m: State, kind: int, key: int, pc: int, address: int, size: int, value: int) -> None:
+    """The same at any instruction, once for each key of up to 56 bits."""
     if not m.checking or m.incident_count == watch.MOST_INCIDENTS:
         return
-    pc = culprit(m)
-    if not _is_new(m, kind + 1 << 32 | pc):
+    if not _is_new(m, kind + 1 << 56 | key):
         return
     incident, r = m.incidents[m.incident_count], registers(m)
     m.incident_count += 1
     incident.kind, incident.pc, incident.channel, incident.frame = kind, pc, m.channel, m.frame
     incident.address, incident.size, incident.value = address, size, value
     incident.status, incident.depth = status.current(m), m.depth
+    incident.jump_site, incident.jump_target = m.notes.jump_site, m.notes.jump_target
     for index in range(15):
         incident.registers[index] = r[index]
     incident.registers[15] = m.pc
-    for index in range(min(m.depth, watch.CALLS_KEPT)):
+    for index in range(min(m.depth + 1, watch.CALLS_KEPT)):
         incident.calls[index] = m.calls[(m.depth - index) % watch.MOST_CALLS]
     clock.announce(m, INCIDENT)

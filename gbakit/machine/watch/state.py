@@ -4,17 +4,37 @@ from typing import Any
 
 import numpy as np
 
+from gbakit import hardware as hw
 from gbakit.machine.native import Record, array, field
 
-# The kinds of incident.
+# The kinds of incident. They are suspicions: gbakit.checks decides which of them are mistakes.
 (
     MISALIGNED_LOAD, MISALIGNED_STORE, UNMAPPED_LOAD, UNMAPPED_STORE, ROM_STORE, VIDEO_BYTE,
-    OFF_SCREEN, UNWRITTEN_LOAD, WRITE_ONLY_LOAD, READ_ONLY_STORE,
-    UNBALANCED_STACK, STRAY_RETURN, WRONG_STATE_RETURN, UNDEFINED_INSTRUCTION, NOTHING_TO_RUN,
-) = range(15)  # fmt: skip
+    WIDE_SAVE_ACCESS, UNWRITTEN_LOAD, OFF_SCREEN, OFF_THE_SIDE, AMONG_SPRITES,
+    WRITE_ONLY_LOAD, READ_ONLY_STORE,
+    UNBALANCED_STACK, LOST_RETURN, BAD_RETURN, STALE_RETURN, SKIPPED_RETURN, WRONG_STATE_RETURN,
+    CHANGED_REGISTERS, STACK_OVERFLOW,
+    NOT_CODE, NOTHING_TO_RUN, UNDEFINED_INSTRUCTION,
+    BIOS_CALLED, DIVISION_BY_ZERO, BAD_HANDLER, UNACKNOWLEDGED,
+    SLEEPING, POLLING, HIDDEN_PICTURE, OVERRUN,
+) = range(32)  # fmt: skip
 
-# The bits of State.marks, one byte for each byte of RAM. Any mark makes a store take the long way.
-UNWRITTEN, CODE, WATCHED, BESIDE_SCREEN = 1, 2, 4, 8
+# The bits of State.marks, one byte for each byte of RAM. Any mark makes a store take the long way,
+# but for PIXEL, which stores of whole words ignore.
+UNWRITTEN, CODE, WATCHED, BESIDE_SCREEN, STACK_END, PIXEL = 1, 2, 4, 8, 16, 32
+UNCOPIED = 64  # a byte of .data that has not had its first value, which is not 0
+
+# What the source put at an address. For code, it is 1 + bit 0 of pc.
+UNKNOWN, ARM, THUMB, DATA = range(4)
+
+# Why a picture is hidden.
+BLANKED, NO_SUCH_MODE, NO_LAYER, NO_COLOURS, OTHER_PAGE, CLOSED_WINDOWS, NO_SCALE = range(1, 8)
+
+# In the BIOS: the instruction that calls the program's interrupt handler, and the next one.
+HANDLER_CALL, HANDLER_RETURN = 0x134, 0x138
+
+# The numbers of the BIOS calls that are watched.
+HALT, STOP, INTR_WAIT, VBLANK_INTR_WAIT, DIV, DIV_ARM, CUSTOM_HALT = 2, 3, 4, 5, 6, 7, 0x27
 
 # Call.kind
 ROUTINE, INTERRUPT, BIOS_CALL = 0, 1, 2
@@ -31,6 +51,8 @@ CALLS_KEPT = 16  # with an incident
 MOST_INCIDENTS = 32  # between two looks by the host
 SEEN_SIZE = 8192
 MOST_BREAKPOINTS = 64
+MOST_RUNS = 1 << 16
+MOST_CONTRACTS = 1 << 13
 
 
 class Call(Record):
@@ -42,6 +64,9 @@ class Call(Record):
     kind: int = field(np.uint32)
     last_site: int = field(np.uint32)  # the last call that this one made
     sp: int = field(np.uint32)
+    first_site: int = field(np.uint32)
+    left_in_lr: int = field(np.uint32)  # by that last call, when it returned
+    keeps: int = field(np.int64)  # the registers that it must give back as State.kept has them
 
 
 class Incident(Record):
@@ -56,8 +81,67 @@ class Incident(Record):
     frame: int
     status: int
     depth: int
+    jump_site: int
+    jump_target: int
     registers: Any = array(np.uint32, 16)
     calls: Any = array(Call, CALLS_KEPT)  # the innermost first
+
+
+class Notes(Record):
+    """What the watchers remember. It is part of a snapshot."""
+
+    jump_site: int  # the last indirect jump that was not an ordinary return
+    jump_target: int
+    irq_floor: int  # where the IRQ stack ends, or 0
+    stack_armed: int  # a stack has been seen at its last word
+
+    sleep_site: int  # the last BIOS call that sleeps
+    sleep_depth: int
+    sleep_frames: int
+    sleep_wants: int  # its r1
+    fired: int  # the interrupts taken since
+    unserved: int  # those of the last interrupt, until IF is written with one of them
+    repeats: int  # interrupts in a row that were taken for those
+    acknowledged: int  # what the handler wrote to IF, or -1
+    handler_exit: int
+
+    loop_site: int  # the polling loop that the last frames ended in
+    loop_frames: int
+    rested_at: int  # when the CPU last waited
+    rest_site: int
+    late_steps: int  # in close succession
+    late_at: int
+    late_cycles: int
+
+    display: int  # DISPCNT, without its page bit
+    display_frames: int  # for which it has been so
+    pages: int  # a bit for each page that was chosen in those frames
+    shown_frames: int  # in which a layer was on
+
+    pixel_site: int  # the last store to a marked column of the Mode 3 screen
+    pixel_caller: int
+    pixel_offset: int
+    pixel_clock: int
+    wrapped_offset: int  # the start of the last row that it ran over into
+    below_site: int  # the first store to sprite tiles that looked like a pixel
+    below_address: int
+    below_frame: int
+
+    io_site: int  # the last access to a register
+    io_address: int
+    writers: Any = array(np.uint32, hw.IO_SIZE // 2)  # the last store to each register
+
+
+class Outline(Record):
+    """What the host knows of the program from its source. Both tables are in order of address."""
+
+    stack_floor: int  # where the variables in IWRAM end
+    run_count: int
+    contract_count: int
+    run_starts: Any = array(np.uint32, MOST_RUNS)
+    run_kinds: Any = array(np.uint8, MOST_RUNS)
+    contract_starts: Any = array(np.uint32, MOST_CONTRACTS)
+    contract_keeps: Any = array(np.uint16, MOST_CONTRACTS)
 
 
 class Write(Record):

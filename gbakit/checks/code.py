@@ -1,0 +1,99 @@
+"""Reads the code in the machine's memory, forwards and backwards. Thumb addresses are odd."""
+
+from collections.abc import Iterator
+
+from gbakit.checks.instructions import Instruction, decode
+from gbakit.errors import InputError
+from gbakit.machine.machine import Machine
+from gbakit.program import Program
+
+LONGEST_ROUTINE = 0x2000  # bytes that are searched
+LITERAL_REACH = 0x1008
+
+
+class Code:
+    def __init__(self, program: Program, machine: Machine) -> None:
+        self._program, self._machine = program, machine
+
+    def read(self, address: int, count: int) -> bytes:
+        """Memory, or as much of its start as there is."""
+        while count and 0 <= address < 1 << 28:
+            try:
+                return self._machine.read(address, count)
+            except InputError:
+                count //= 2
+        return b""
+
+    def number(self, address: int, size: int = 4) -> int:
+        return int.from_bytes(self.read(address, size), "little")
+
+    def at(self, address: int) -> Instruction:
+        return decode(self.read(address & ~1, 4), address)
+
+    def before(self, address: int) -> Instruction:
+        """The instruction that ends at an address."""
+        whole = self.at(address - 4)
+        return whole if whole.size == 4 else self.at(address - 2)
+
+    def between(self, start: int, end: int) -> Iterator[Instruction]:
+        """The instructions that start from one address up to another, without known data."""
+        address, end = start, min(end, start + LONGEST_ROUTINE)
+        while address < end:
+            found = self.at(address)
+            is_data = self._program.kind_at(address & ~1) == "data"
+            if not is_data:
+                yield found
+            address += 2 if is_data and address & 1 else found.size
+
+    def leading_to(self, address: int, most: int = 64) -> Iterator[Instruction]:
+        """The instructions that fall through to an address, the nearest first."""
+        for _ in range(most):
+            found = self.before(address)
+            ends_run = found.jumps and not found.is_conditional and not self.is_call(found)
+            if ends_run or self._program.kind_at(found.address & ~1) == "data":
+                return
+            yield found
+            address = found.address
+
+    def setter(self, register: int, address: int) -> Instruction | None:
+        """What gave a register the value that it has at an address, if that is plain to see."""
+        for found in self.leading_to(address):
+            if found.sets(register):
+                return found
+            if self.is_call(found) or found.kind == "swi":
+                break
+        return None
+
+    def is_call(self, found: Instruction) -> bool:
+        """A `bl`, or a jump after `mov lr, pc`."""
+        if found.kind == "call" or not found.jumps:
+            return found.kind == "call"
+        return self.before(found.address).word & 0x0FFFFFFF == 0x01A0E00F
+
+    def constant(self, found: Instruction) -> int | None:
+        """The value of a `mov #`, an `adr` or an `ldr =`."""
+        if found.kind == "load" and found.target is not None:
+            return self.number(found.target) if found.word & 0x04400000 == 0x04000000 else None
+        if found.opcode == 13:
+            return found.immediate
+        return found.target if found.kind == "arithmetic" else None
+
+    def literals(self, near: int) -> set[int]:
+        """The addresses that the code before an address loads with `ldr =` or `ldr label`."""
+        found = self.between(max(near - LITERAL_REACH, near & 0xFF000001), near)
+        return {one.target for one in found if one.kind == "load" and one.target is not None}
+
+    def run_by(self, entry: int, most: int = 2000) -> list[Instruction]:
+        """What can run from an entry on, through its branches but not into its calls."""
+        seen: dict[int, Instruction] = {}
+        waiting = [entry]
+        while waiting and len(seen) < most:
+            address = waiting.pop()
+            if address in seen or self._program.kind_at(address & ~1) == "data":
+                continue
+            seen[address] = found = self.at(address)
+            if found.kind == "branch" and found.target is not None:
+                waiting.append(found.target)
+            if not found.jumps or found.is_conditional or self.is_call(found):
+                waiting.append(found.following)
+        return list(seen.values())

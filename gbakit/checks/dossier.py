@@ -1,0 +1,69 @@
+"""What the checks know about a program before it runs. It is worked out once for each Program."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from gbakit import hardware as hw
+from gbakit import kit
+from gbakit.findings import Finding, Place
+from gbakit.machine.watch import state as watch
+from gbakit.machine.watch.survey import Survey
+from gbakit.program import Program, Routine
+
+_KINDS = {"arm": watch.ARM, "thumb": watch.THUMB, "data": watch.DATA}
+_CARTRIDGE = range(hw.ROM << 24, (hw.ROM << 24) + hw.ROM_SIZE)
+_VARIABLES = range(hw.IWRAM << 24, hw.USER_STACK)
+
+
+class Dossier(NamedTuple):
+    survey: Survey
+    findings: tuple[Finding, ...]
+
+
+_known: WeakKeyDictionary[Program, Dossier] = WeakKeyDictionary()
+
+
+def dossier(program: Program) -> Dossier:
+    if program not in _known:
+        _known[program] = Dossier(_survey(program), (*program.findings, *_header(program)))
+    return _known[program]
+
+
+def kept_by(routine: Routine) -> int:
+    """A bit for each of r0 to r12 that a routine's header says it leaves alone."""
+    if routine.changes is None:
+        return 0
+    return sum(1 << number for number in set(range(13)) - routine.changes - routine.outputs)
+
+
+def _survey(program: Program) -> Survey:
+    if all(kind == "data" for *_, kind in program.runs):  # no ELF, or a stripped one
+        return Survey()
+    kinds = {0: watch.UNKNOWN}
+    for start, end, kind in program.runs:
+        kinds[start] = _KINDS[kind]
+        kinds[end] = watch.DATA if end in _CARTRIDGE else watch.UNKNOWN
+    has_headers = any(b"changes" in text.lower() for text in program.sources.files.values())
+    routines = program.routines if has_headers else []
+    contracts = [(routine.start, keeps) for routine in routines if (keeps := kept_by(routine))]
+    variables = [s for s in program.sections if s.address in _VARIABLES and s.end in _VARIABLES]
+    end = max((section.end for section in variables), default=_VARIABLES.start)
+    data = next((s for s in variables if s.name == ".data" and s.has_contents), None)
+    first_values = (data.address, program.bytes_at(data.address, data.size)) if data else ()
+    return Survey(sorted(kinds.items()), contracts, end, *first_values)
+
+
+def _header(program: Program) -> list[Finding]:
+    problems = kit.rom_tool().problems(program.rom)
+    if not problems:
+        return []
+    return [
+        Finding(
+            "bad-header",
+            "warning",
+            Place(program.path),
+            f"in the cartridge header, {' and '.join(problems)}",
+            "most emulators run it, but a real console stops at its boot screen",
+            "run rom.py on the file, as `gbakit build` does",
+        )
+    ]

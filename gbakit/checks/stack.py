@@ -1,0 +1,101 @@
+"""A stack that a routine does not leave as it found it, and one that outgrows its room."""
+
+from gbakit import hardware as hw
+from gbakit.checks.instructions import Instruction, numbers, register_name
+from gbakit.checks.scene import Scene
+from gbakit.findings import Finding
+from gbakit.machine.cpu.state import MODE, SP
+from gbakit.machine.cpu.status import IRQ
+from gbakit.machine.watch import state as watch
+
+
+def register_list(found: Instruction) -> str:
+    return "{" + ", ".join(map(register_name, numbers(found.moved))) + "}"
+
+
+def body(scene: Scene) -> list[Instruction]:
+    """The instructions of the routine that is running."""
+    entry = scene.code.run_by(scene.call.target) if scene.depth else []
+    return list(dict.fromkeys([*entry, *scene.code.leading_to(scene.pc), scene.instruction]))
+
+
+def is_switched(scene: Scene) -> bool:
+    """Whether the running routine moves to another stack on purpose, or says that it moves sp."""
+    if any(found.switches_stack and found.kind != "status" for found in body(scene)):
+        return True
+    routine = scene.program.routine_at(scene.call.target & ~1)
+    if routine and SP in routine.outputs | (routine.changes or set()):
+        return True
+    is_far = abs(scene.registers[SP] - scene.call.sp) >= hw.IRQ_STACK - hw.USER_STACK - 64
+    return is_far and any(found.switches_stack for found in body(scene))
+
+
+def imbalance(scene: Scene) -> tuple[str, str, int]:
+    """How sp differs from what it was at the call, the fix, and the instruction to blame."""
+    moved = scene.registers[SP] - scene.call.sp
+    how = f"{abs(moved)} bytes {'too few' if moved > 0 else 'too many'} on the stack"
+    pushes = [found for found in body(scene) if found.pushes]
+    last = [scene.instruction, *scene.code.leading_to(scene.pc)]
+    pop = next((found for found in last if found.pops), None)
+    if len(pushes) == 1 and pop is None and moved < 0:
+        push = pushes[0]
+        fix = f"`pop {register_list(push)}` before the return at {scene.place(scene.pc)}"
+        is_early = any(found.pops for found in body(scene))
+        return how, fix, scene.pc if is_early else push.address
+    if len(pushes) == 1 and pop and pop.moved.bit_count() != pushes[0].moved.bit_count():
+        push = pushes[0]
+        fix = (
+            f"{scene.place(push.address)} pushes {register_list(push)} and this pops "
+            f"{register_list(pop)}: make the two lists match"
+        )
+        return how, fix, pop.address
+    if pop and not pushes:
+        return how, "nothing in the routine pushes what this pops", pop.address
+    if pushes:
+        places = ", ".join(str(scene.place(push.address)) for push in pushes[:4])
+        return how, f"on every way to this return, undo each push ({places}) once", scene.pc
+    return how, "undo each change of sp before the return", scene.pc
+
+
+def unbalanced(scene: Scene) -> Finding | None:
+    if is_switched(scene):
+        return None
+    how, fix, at = imbalance(scene)
+    return scene.error(
+        "unbalanced-stack",
+        f"{scene.routine} returns with {how}",
+        "its caller will pop the wrong words, and each call moves sp further",
+        fix,
+        at,
+    )
+
+
+def overflow(scene: Scene) -> Finding | None:
+    floor, sp = scene.address, scene.registers[SP]
+    frames = [call for call in scene.calls if call.kind == watch.ROUTINE]
+    last_above = next((call for call in frames if call.sp >= floor), None)
+    if scene.value != floor:  # it was not seen to reach the floor: it may be a stack of its own
+        entered = scene.code.run_by(last_above.target) if last_above else []
+        if not entered or any(found.switches_stack for found in entered):
+            return None
+    if scene.status & MODE == IRQ:
+        return scene.error(
+            "stack-overflow",
+            f"the interrupt handler has used up the IRQ stack: sp is {sp:#010x}",
+            f"the program's own stack starts at {floor:#010x}, and is being overwritten",
+            f"push less in the handler (the IRQ stack has {hw.IRQ_STACK - hw.USER_STACK} bytes, "
+            "of which the BIOS takes 24), or switch to System mode in it",
+        )
+    victim = scene.program.label_at(min(sp, floor - 4))
+    if floor == hw.IWRAM << 24:
+        reached, effect = "past the start of IWRAM", "next it overwrites all of EWRAM"
+    else:
+        reached = f"into the variables, which end at {floor:#010x}"
+        effect = f"what is pushed overwrites {victim[0] if victim else 'them'}, and the reverse"
+    if len({call.target for call in frames}) < len(frames) // 2:
+        fix = f"{scene.routine} is {scene.depth} calls deep: end the recursion, or loop with `b`"
+    elif scene.instruction.pushes and (not scene.depth or scene.call.sp - sp > hw.IWRAM_SIZE // 8):
+        fix = "this pushes again and again: pop on every way round the loop"
+    else:
+        fix = "keep large arrays in EWRAM (`.sbss`), and check that each push is popped"
+    return scene.error("stack-overflow", f"the stack has grown {reached}", effect, fix)

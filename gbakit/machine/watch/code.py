@@ -1,0 +1,90 @@
+"""Compares what the CPU is about to run, the first time, with what the source put there."""
+
+from gbakit import hardware as hw
+from gbakit.machine.chips import memory
+from gbakit.machine.cpu.state import WORD, Segment
+from gbakit.machine.native import U32, compiled, entry, inline, wide
+from gbakit.machine.state import ROM_AT, State
+from gbakit.machine.watch import incidents
+from gbakit.machine.watch import state as watch
+
+
+@inline
+def _unmirrored(pc: int) -> int:
+    in_rom = hw.ROM <= pc >> 24 < hw.SRAM
+    return (hw.ROM << 24 | pc & hw.ROM_SIZE - 1 if in_rom else pc) & ~1
+
+
+@compiled
+def _search(starts: U32, count: int, address: int) -> int:
+    """The last entry that starts at or before an address, or else the first."""
+    low, high = 0, count
+    while high - low > 1:
+        middle = low + high >> 1
+        if starts[middle] <= address:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@compiled
+def _kind(m: State, pc: int) -> int:
+    outline = m.outline
+    return wide(outline.run_kinds[_search(outline.run_starts, outline.run_count, _unmirrored(pc))])
+
+
+@compiled
+def keeps(m: State, pc: int) -> int:
+    """The registers that the routine which starts here promises to leave alone."""
+    outline, address = m.outline, _unmirrored(pc)
+    index = _search(outline.contract_starts, outline.contract_count, address)
+    return wide(outline.contract_keeps[index]) if outline.contract_starts[index] == address else 0
+
+
+@entry
+def read_contracts(m: State) -> None:
+    """The outline is new, and there may be segments from an earlier console."""
+    for slot in range(1, m.slots_used + 1):
+        m.segments[slot].keeps = keeps(m, m.segments[slot].key & WORD)
+
+
+@compiled
+def _is_empty(m: State, pc: int) -> bool:
+    """Whether an address is in RAM that nothing has put code in."""
+    at = memory.locate(m, pc & ~1)
+    if not hw.BIOS_SIZE <= at < ROM_AT:
+        return False
+    blank = memory.fetch(m, pc) == 0 and memory.fetch(m, pc + memory.instruction_size(pc)) == 0
+    return blank or m.marks[at] & watch.UNWRITTEN != 0
+
+
+@compiled
+def can_run(m: State, pc: int) -> bool:
+    """Whether there is code of pc's state there, as far as is known."""
+    if pc < hw.BIOS_SIZE:
+        return pc == watch.HANDLER_RETURN
+    kind = _kind(m, pc)
+    fits = kind == watch.UNKNOWN or kind == 1 + (pc & 1)
+    return fits and memory.fetch(m, pc) >= 0 and not _is_empty(m, pc)
+
+
+@compiled
+def arrive(m: State, segment: Segment) -> None:
+    """A segment is about to run. The incident is at the instruction that led to what is wrong."""
+    pc, size = segment.key, memory.instruction_size(segment.key)
+    if not m.checking or not hw.BIOS_SIZE <= pc <= WORD:
+        return
+    before = m.segments[m.previous if m.previous else m.last]
+    came = (before.key & WORD) + memory.instruction_size(before.key) * (wide(before.length) - 1)
+    if _is_empty(m, pc):
+        incidents.report_at(m, watch.NOT_CODE, pc, came & WORD, pc, 0, watch.UNKNOWN)
+        return
+    was = _kind(m, came & WORD)
+    for ahead in range(segment.length if m.outline.run_count else 0):
+        kind = _kind(m, pc)
+        if kind != watch.UNKNOWN and kind != 1 + (pc & 1) and not kind == was == watch.DATA:
+            incidents.report_at(m, watch.NOT_CODE, pc, came & WORD, pc, ahead, kind)
+            if kind != watch.DATA:
+                return
+        came, was, pc = pc, kind, pc + size

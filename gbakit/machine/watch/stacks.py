@@ -1,0 +1,69 @@
+"""Notices a stack that outgrows its room: the program's into its variables, IRQ's into that one.
+
+Only the last word of each stack is marked. What lies beyond is marked once a stack gets that far,
+so a program with room to spare pays nothing. A frame that leaps over the word is seen at a return.
+"""
+
+from gbakit import hardware as hw
+from gbakit.machine import state
+from gbakit.machine.chips import memory
+from gbakit.machine.cpu import status
+from gbakit.machine.cpu.state import MODE, SP
+from gbakit.machine.cpu.unicorn import registers
+from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.state import State
+from gbakit.machine.watch import incidents
+from gbakit.machine.watch import state as watch
+
+LONGEST_PUSH = 64
+MARKED = 1024  # bytes beyond the end
+OWN_FRAME = 128  # what the outermost code may have pushed before its first call
+
+
+@inline
+def _floor(m: State) -> int:
+    return m.notes.irq_floor if m.control & MODE == status.IRQ else m.outline.stack_floor
+
+
+@inline
+def interrupted(m: State) -> None:
+    """An interrupt is entered. Its stack ends where the program's begins, if it is above that."""
+    top = wide(m.calls[1].sp)
+    top = hw.USER_STACK if hw.USER_STACK - OWN_FRAME <= top <= hw.USER_STACK else top
+    if m.control & MODE != status.IRQ and m.depth < watch.MOST_CALLS:
+        irq_sp = m.banks[status.BANKS[status.IRQ & 15], status.SAVED_SP]
+        m.notes.irq_floor = top if top < irq_sp else 0
+
+
+@compiled
+def _overflowed(m: State, floor: int) -> None:
+    sp = wide(registers(m)[SP])
+    if sp > floor - hw.IWRAM_SIZE:
+        pc = incidents.culprit(m)
+        incidents.report_at(m, watch.STACK_OVERFLOW, pc, pc, floor, 0, m.notes.stack_armed)
+
+
+@inline
+def returning(m: State) -> None:
+    """A routine returns."""
+    if registers(m)[SP] < _floor(m):
+        _overflowed(m, _floor(m))
+
+
+@compiled
+def stored(m: State, address: int) -> None:
+    """A store to a word with the mark STACK_END."""
+    sp, floor = wide(registers(m)[SP]), _floor(m)
+    if m.channel >= 0 or address < sp - LONGEST_PUSH:
+        return
+    if address < floor:
+        if sp <= floor:
+            _overflowed(m, floor)
+    elif sp < floor - LONGEST_PUSH:
+        _overflowed(m, floor)
+    elif address < floor + 4 and sp <= floor + LONGEST_PUSH and m.notes.stack_armed != floor:
+        m.notes.stack_armed = floor
+        for beyond in range(floor - MARKED, floor):
+            at = memory.locate(m, beyond)
+            if 0 <= at < state.ROM_AT:
+                m.marks[at] |= watch.STACK_END

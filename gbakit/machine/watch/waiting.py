@@ -1,0 +1,101 @@
+"""Notices waits that do not end, and work that does not fit between two waits."""
+
+from gbakit import hardware as hw
+from gbakit.hardware import FRAME_CYCLES
+from gbakit.machine import state
+from gbakit.machine.cpu import state as cpu
+from gbakit.machine.cpu.state import WORD
+from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.state import State
+from gbakit.machine.watch import incidents
+from gbakit.machine.watch import state as watch
+
+SOON, LONG = 3, 64  # frames of one wait after which the host is asked about it
+LONGEST_LOOP = 4  # segments
+LATE_STEPS = 6  # in close succession: fewer are a change of scene
+LONGEST_STEP = 12 * FRAME_CYCLES  # a longer one is loading
+CLOSE = 3 * FRAME_CYCLES
+
+
+@compiled
+def _finished_late(m: State, since: int) -> None:
+    notes, cycles = m.notes, since - m.notes.rested_at
+    follows = notes.rested_at - notes.late_at < CLOSE and cycles < LONGEST_STEP
+    notes.late_steps = notes.late_steps + 1 if follows else 0
+    notes.late_at, notes.late_cycles, notes.rest_site = since, cycles, incidents.culprit(m)
+
+
+@inline
+def rested(m: State, cycles: int) -> None:
+    """The CPU has spent these cycles, up to now, asleep or in a waiting loop."""
+    m.waited += cycles
+    if m.clock - cycles - m.notes.rested_at > FRAME_CYCLES:
+        _finished_late(m, m.clock - cycles)
+    m.notes.rested_at = m.clock
+
+
+@compiled
+def _reaches(m: State, slot: int, goal: int, steps: int) -> bool:
+    """Whether so many segments, which only read, lead from a slot to the goal."""
+    segment = m.segments[slot]
+    if not steps or not slot or not segment.length or segment.link:
+        return not steps and slot == goal
+    for index in range(segment.count):
+        if segment.operations[index].kind >= cpu.STORE32:
+            return False
+    if _reaches(m, segment.taken, goal, steps - 1):
+        return True
+    return _reaches(m, segment.following, goal, steps - 1)
+
+
+@compiled
+def _report_wait(m: State, kind: int, site: int, frames: int, end: int) -> None:
+    """The same wait is worth another look when it has gone on for long, or has other settings."""
+    settings = wide(m.io[hw.IE >> 1]) << 8 | m.io[hw.DISPSTAT >> 1] & 0x38 | m.io[hw.IME >> 1] << 1
+    if frames >= SOON:
+        key = (settings | (frames >= LONG)) << 32 | site
+        incidents.report_at(m, kind, key, site, end, 0, frames)
+
+
+@compiled
+def _watch_loop(m: State, goal: int) -> None:
+    """Find the loop that a slot is in, and have the hook note when one of its exits runs."""
+    steps = 1
+    while steps <= LONGEST_LOOP and not _reaches(m, goal, goal, steps):
+        steps += 1
+    if steps > LONGEST_LOOP:
+        return
+    slot, first, last, exits, has_left = goal, WORD, 0, 0, False
+    for left in range(steps - 1, -1, -1):
+        segment = m.segments[slot]
+        first = min(first, segment.key & WORD)
+        last = max(last, (segment.key & WORD) + (segment.length << 2 >> (segment.key & 1)))
+        slot, other = wide(segment.taken), wide(segment.following)
+        if not _reaches(m, slot, goal, left):
+            slot, other = other, slot
+        if other:
+            way_out = m.segments[other]
+            exits, has_left = exits + 1, has_left or way_out.has_run != 0
+            way_out.has_run, way_out.fresh = 0, -1
+    notes = m.notes
+    stays = exits and not has_left and notes.loop_site == first
+    notes.loop_site, notes.loop_frames = first, notes.loop_frames + 1 if stays else 0
+    _report_wait(m, watch.POLLING, first, notes.loop_frames, last)
+
+
+@compiled
+def frame_ended(m: State) -> None:
+    """VBlank begins."""
+    notes, call = m.notes, m.calls[m.depth & watch.MOST_CALLS - 1]
+    if m.depth == notes.sleep_depth and call.site == notes.sleep_site and m.depth:
+        notes.sleep_frames += 1
+        _report_wait(m, watch.SLEEPING, notes.sleep_site, notes.sleep_frames, 0)
+    elif m.asleep:
+        if m.asleep != state.CRASHED and m.last_waited >= FRAME_CYCLES:
+            _report_wait(m, watch.SLEEPING, wide(notes.writers[hw.POSTFLG >> 1]), SOON, 0)
+    elif m.last_waited > FRAME_CYCLES // 4:
+        _watch_loop(m, m.previous if m.previous else m.last)
+    elif notes.late_steps >= LATE_STEPS and m.clock - notes.rested_at > FRAME_CYCLES // 2:
+        pc, site = incidents.culprit(m), notes.rest_site
+        if m.clock - notes.late_at < CLOSE:
+            incidents.report_at(m, watch.OVERRUN, site, pc, site, 0, notes.late_cycles)
