@@ -59,8 +59,9 @@ class GBA(Console):
         save: bytes | None = None,
     ) -> None:
         super().__init__(program)
-        self._checker = checker = Checker(self.program) if checks else None
-        self.machine = Machine(self.program.rom, bytes(save or b""), checker and checker.survey)
+        self._checker = Checker(self.program) if checks else None
+        survey = self._checker.survey if self._checker else None
+        self.machine = Machine(self.program.rom, bytes(save or b""), survey)
         self._numbers = self.machine.numbers
         self._log: list[str] = []
         self._earlier_sounds = 0
@@ -203,7 +204,7 @@ class GBA(Console):
         if self._listener:
             self._listener.catch_up(self.machine)
             synth = deepcopy(self._listener.synth)
-        progress, log = self._checker and self._checker.progress, tuple(self._log)
+        progress, log = self._checker.progress if self._checker else None, tuple(self._log)
         return _Moment(self.machine.snapshot(), progress, log, self._earlier_sounds, synth)
 
     def _restore(self, state: _Moment) -> None:

@@ -263,7 +263,7 @@ route_avoid:
 @ the cells that its allies have reserved. The hero trades places with the
 @ party instead, and plans only over ground that is already explored.
 @   in:      r0 = creature, r1, r2 = goal, r3 = cap (HERO_CAP at most)
-@   changes: r0, r1, r2, r12
+@   changes: r0-r3, r12
 route_open:
     push    {r4-r7, r10, lr}
     mov     r4, r0

@@ -29,7 +29,7 @@ def called(scene: Scene) -> Finding | None:
         name = f" for {CALLS[meant].name}" if meant in CALLS else ""
         return scene.error(
             "wrong-swi",
-            f"in ARM code the BIOS takes the number from bits 16-23, so `swi {comment:#x}` is call 0",
+            f"in ARM code the number goes in bits 16-23, so `swi {comment:#x}` is call 0",
             "that is SoftReset: the program starts again from the top",
             f"write `swi {meant:#04x} << 16`{name}; only Thumb code takes the number as it is",
         )
@@ -48,9 +48,10 @@ def _needs(scene: Scene, found: Instruction) -> int:
 
 
 def _first_use(scene: Scene, stale: int) -> tuple[Instruction, int, bool] | None:
-    """The first instruction that relies on one of some registers, those, and if it is sure to run."""
+    """The first instruction that relies on stale registers, those, and if it is sure to run."""
     back = scene.call.back if scene.depth and not scene.call.last_site else 0
-    waiting, seen = [(scene.instruction.following, stale, True, back)], set()
+    waiting = [(scene.instruction.following, stale, True, back)]
+    seen: set[int] = set()
     while waiting and len(seen) < _MOST_FOLLOWED:
         address, stale, is_sure, back = waiting.pop(0)
         if not stale or address in seen or scene.program.kind_at(address & ~1) == "data":
@@ -91,7 +92,7 @@ def _destroyed(scene: Scene, call: int) -> Finding | None:
 
 
 def _replaced_in_division(scene: Scene, call: int) -> tuple[Instruction, int, bool] | None:
-    """Div leaves a result in r3. Code that uses it as an address, or counts in it, means another."""
+    """Div leaves a result in r3. Code that kept an address or a value there wants that back."""
     use = _first_use(scene, 1 << 3) if call in (watch.DIV, watch.DIV_ARM) else None
     if use is None:
         return None
@@ -108,7 +109,7 @@ def division_by_zero(scene: Scene) -> Finding:
     returns = dividend in (0, 1, 0xFFFFFFFF)
     return scene.error(
         "division-by-zero",
-        f"{CALLS[scene.value].name} is asked to divide {number(dividend)} (r{top}) by 0 (r{bottom})",
+        f"{CALLS[scene.value].name} must divide {number(dividend)} (r{top}) by 0 (r{bottom})",
         "the result means nothing, and for any number but -1, 0 and 1 the BIOS never returns"
         if returns
         else "the BIOS goes round a loop for ever",

@@ -155,7 +155,7 @@ def _traced(scene: Scene, crash: int) -> Finding | None:
     """Without a map of the source: look back from a crash for where the code ended."""
     code, entry = scene.code, scene.jump_target
     start = min((one.address for one in code.leading_to(crash, _TRACED)), default=crash)
-    # ARM code that `bx` leads to hardly ever starts with a condition; Thumb read as ARM mostly does.
+    # A routine in ARM hardly ever starts with a condition; Thumb read as ARM mostly does.
     is_near = not (entry | crash) & 1 and 0 <= crash - entry < 4 * _TRACED
     if is_near and code.at(scene.jump_site).kind == "exchange" and code.at(entry).is_conditional:
         return wrong_state(scene, scene.jump_site, entry)

@@ -93,9 +93,8 @@ def astray(scene: Scene) -> Finding | None:
             return None
     elif flow.is_code_after_all(scene, target, jumped=True):
         return None
-    elif scene.program.kind_at(target & ~1) in ("arm", "thumb") and not scene.call.last_site:
-        if scene.call.sp == scene.registers[SP] and not (loader and loader.pops):
-            return flow.wrong_state(scene, scene.pc, target)
+    elif scene.program.kind_at(target & ~1) in ("arm", "thumb") and not (loader and loader.pops):
+        return flow.wrong_state(scene, scene.pc, target)
     goes = f"{scene.routine} returns to {scene.named(target & ~1)}, not to {_caller(scene)}"
     if not scene.depth:
         return _no_caller(scene)

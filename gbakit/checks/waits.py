@@ -10,8 +10,8 @@ from gbakit.machine.chips.interrupts import END_STOP
 from gbakit.machine.cpu.decode import ADD, MOV
 from gbakit.machine.cpu.state import WORD
 from gbakit.machine.state import STOPPED
-from gbakit.machine.watch import waiting
 from gbakit.machine.watch import state as watch
+from gbakit.machine.watch import waiting
 
 _IO = hw.IO << 24
 _ORR = 12
