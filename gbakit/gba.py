@@ -89,10 +89,11 @@ class GBA(Console):
         if news & state.NOT_EMULATED:
             error = self.machine.refusal()
             place = self.program.place(self._numbers.missing_at & ~1)
+            message = f"{place}: {error} (frame {self.frame})"
             if self._checker and self._checker.progress.is_lost:
                 cause = self.findings[-1]
-                raise ProgramError(f"{cause.place}: the program has crashed [{cause.name}]")
-            raise type(error)(f"{place}: {error} (frame {self.frame})")
+                raise ProgramError(f"{message}, after the crash at {cause.place} [{cause.name}]")
+            raise type(error)(message)
         return news & (state.RETURNED | state.PAUSED)
 
     def _run(self, frames: int) -> None:
