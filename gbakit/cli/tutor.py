@@ -222,7 +222,12 @@ class Tutor:
                 constants = ", ".join(f"{n} = {value}" for n, value in verdict.constants.items())
                 title += f", {words.with_constants.format(constants=constants)}"
             click.echo(f"  {click.style(words.failed, 'red')}  {title}")
-        for text in filter(None, [verdict.build_error, *details, *map(str, verdict.findings)]):
+        # Later findings tend to follow from the first, and would push it off the terminal.
+        findings = sorted(verdict.findings, key=lambda finding: finding.severity != "error")
+        details += map(str, findings[:1])
+        if len(findings) > 1:
+            details.append(words.more_findings.format(count=len(findings) - 1))
+        for text in filter(None, [verdict.build_error, *details]):
             click.echo(indent(printable(text), " " * 8))
 
     def _failure(self, result: Result) -> list[str]:

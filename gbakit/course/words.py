@@ -38,6 +38,7 @@ class Words:
     actual: str = "actual"
     frame: str = "frame"
     screen: str = "screen"
+    more_findings: str = "Other findings: {count}. Mend this one first; `gbakit test` shows all."
     not_yet: str = "Not yet."
     solved: str = "Solved! {done} of {total} done."
     all_solved: str = "That was the last one: you have finished the course."
@@ -83,6 +84,7 @@ _PORTUGUESE = Words(
     actual="obtido",
     frame="quadro",
     screen="tela",
+    more_findings="Outros diagnósticos: {count}. Comece por este; `gbakit test` mostra todos.",
     not_yet="Ainda não.",
     solved="Resolvido! {done} de {total} concluídos.",
     all_solved="Esse era o último: você terminou o curso.",

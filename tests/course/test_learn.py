@@ -138,6 +138,12 @@ def test_moving_only_the_drawing_is_told_that_it_disagrees(home):
     assert "o desenho e a regra discordam" in learn("check", "8/1", "--lang", "pt").output
 
 
+def test_only_the_first_of_many_findings_is_shown():
+    said = learn("check", "bughunt/1").output
+    assert said.count(": error: ") == 1 and "[misaligned-load]" in said
+    assert "Other findings: " in said
+
+
 def test_changing_the_copy_of_the_check_solves_nothing(home):
     learn("open")
     (home / RED / "check.play").write_text('program "hello.s"\nscenario "a"\nexpect 1\n')
