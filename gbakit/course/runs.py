@@ -152,4 +152,5 @@ def _run(words: list[str], typing: str, folder: Path) -> list[str]:
     text = done.stdout.replace(f"{folder}{os.sep}", "").rstrip()
     if done.returncode not in (0, 1) or "Traceback" in text:
         raise InputError(f"the command failed:\n{text}")
-    return [line.rstrip() for line in text.splitlines()]
+    # A cold cache announces itself, which says nothing about the program.
+    return [line.rstrip() for line in text.splitlines() if not line.startswith("Compiling the ")]
