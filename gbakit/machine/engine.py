@@ -11,6 +11,7 @@ from gbakit.errors import GbakitError
 from gbakit.machine.cpu.state import CARRY, HANDLERS, NEAR, SLOT_SHIFT, SLOTS
 from gbakit.machine.native import loader
 
+PAGE_BYTES = 1 << 17  # Unicorn links blocks directly only within a page
 TRANSLATION_BYTES = 32 << 20  # Unicorn would reserve 1 GiB
 # Unicorn 2.1.4 on any 64-bit host: where `struct uc_struct` keeps its pointer to the CPU, and how
 # far into the CPU its register file may lie.
@@ -41,6 +42,7 @@ class Engine:
     def __init__(self, state: int, code: int) -> None:
         _load()
         self._unicorn = Uc(UC_ARCH_ARM, UC_MODE_ARM, arm_const.UC_CPU_ARM_TI925T)
+        self._unicorn.ctl_set_page_size(PAGE_BYTES)
         self._unicorn.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
         self._unicorn.mem_map_ptr(0, SLOTS << SLOT_SHIFT, UC_PROT_READ | UC_PROT_EXEC, code)
         self.handle = int(self._unicorn._uch.value or 0)
