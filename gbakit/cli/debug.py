@@ -175,6 +175,11 @@ def _complete(commands: list[str], names: list[str]) -> None:
 
 
 def _serve(session: Session, port: int) -> None:
-    from gbakit.debug.gdb.server import serve
+    from gbakit.debug.gdb import server
 
-    serve(session, port, click.echo)
+    with server.listen(port) as listener:
+        address = f"{server.HOST}:{listener.getsockname()[1]}"
+        click.echo(f"Waiting for gdb on {address}; Ctrl-C gives up. In another terminal:")
+        click.echo(f'    gdb-multiarch -ex "target remote {address}"')
+        server.serve(session, listener, click.echo)
+    click.echo("gdb has left.")

@@ -106,7 +106,7 @@ class Session:
                 stop = go()
                 if stop.reason != "step" or stop.findings:
                     break
-            said = list(self._reason(stop, gba.frame - start[1]))
+            said = list(self.reason(stop, gba.frame - start[1]))
         except GbakitError as error:
             if gba.clock == start[0]:
                 raise
@@ -121,7 +121,8 @@ class Session:
             yield f"    {changes}"
         yield from self.position()
 
-    def _reason(self, stop: Stop, frames: int) -> Lines:
+    def reason(self, stop: Stop, frames: int) -> Lines:
+        """Why a move that took so many frames ended."""
         yield from map(str, stop.findings)
         point = self.debugger.points.get(stop.number)
         if isinstance(point, Watch) and stop.write:
