@@ -101,6 +101,8 @@ class Game(Session):
 
     def close(self) -> None:
         try:
+            if self._frames and self.recorder and not self.recorder.frames:
+                self.advance(0)  # or the file would stay as it was for the build before
             self._finish_saving()
         finally:
             self._disk.shutdown()

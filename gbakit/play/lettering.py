@@ -18,14 +18,15 @@ _MONO = "consolas,menlo,dejavusansmono,liberationmono,notosansmono,couriernew"
 # Each style's font, size in pixels, boldness and colour.
 _STYLES = {
     "title": (_SANS, 17, True, INK),
-    "heading": (_SANS, 13, True, ACCENT),
-    "text": (_SANS, 13, False, INK),
-    "dim": (_SANS, 12, False, DIM),
+    "heading": (_SANS, 14, True, ACCENT),
+    "text": (_SANS, 14, False, INK),
+    "dim": (_SANS, 13, False, DIM),
+    "small": (_SANS, 12, False, DIM),
     "key": (_SANS, 12, True, INK),
     "code": (_MONO, 13, False, INK),
     "past": (_MONO, 13, False, DIM),
     "current": (_MONO, 13, False, "#ffffff"),
-    **{name: (_SANS, 13, True, COLOURS[name]) for name in ("good", "warning", "error")},
+    **{name: (_SANS, 14, True, COLOURS[name]) for name in ("good", "warning", "error")},
 }
 _MOST_CHARACTERS = 600
 
@@ -50,8 +51,8 @@ class Lettering:
         return pygame.Font(path, self.px(size if path else size * 1.45))
 
     def _render(self, text: str, style: str, colour: str = "") -> pygame.Surface:
-        shown = printable(text) or " "
-        return self._fonts[style].render(shown, True, colour or _STYLES[style][3])
+        font, shown = self._fonts[style], printable(text)
+        return font.render(shown if font.size(shown)[0] else " ", True, colour or _STYLES[style][3])
 
     def _wrapped(self, text: str, style: str, width: int) -> list[str]:
         """Lines that fit, broken between words where that can be done."""
@@ -84,7 +85,7 @@ class Lettering:
                 right = self.render(row.right, "code", COLOURS["warning"])
             width = area.width - (right.width + px(10) if row.right else 0)
             lines = self._wrap(row.text, row.style, max(px(40), width // px(20) * px(20)))
-            step = max(px(18), self._fonts[row.style].get_height())
+            step = max(px(19), self._fonts[row.style].get_height())
             if y < area.bottom and y + step * len(lines) > area.top:
                 if row.style == "current":
                     band = pygame.Rect(area.left, y, area.width, step * len(lines))

@@ -53,7 +53,7 @@ def rows(session: Session, remark: str = "") -> Iterator[Row]:
         busy = f"CPU {min(console.busy_cycles / FRAME_CYCLES, 1):.0%}"
         yield Row(f"frame {console.frame}{f'  ·  {remark}' if remark else ''}", "dim", busy)
         if session.trouble:
-            yield Row("This is the last build that worked.", "error", gap=6)
+            yield Row("What follows is from the last build that worked.", "dim", gap=6)
     if isinstance(session, Showing) and session.scenarios:
         yield from _scenario(session)
     if console is None:
@@ -67,7 +67,7 @@ def rows(session: Session, remark: str = "") -> Iterator[Row]:
 
 
 def message(session: Session, paused: bool) -> list[Row]:
-    """What covers the picture when the program cannot be played."""
+    """What replaces the picture when the program cannot be played."""
     error: GbakitError | None = session.stopped
     title, way_on = "The console stopped", "F5 starts it again."
     if session.trouble and (paused or session.console is None or error):
@@ -79,7 +79,7 @@ def message(session: Session, paused: bool) -> list[Row]:
     found = getattr(error, "findings", ())
     body = _findings(found) if found else [Row(line, "code") for line in str(error).split("\n")]
     advice = Row(f"Mend it and save: it will load by itself. {way_on}", "dim")
-    return [Row(title, "heading"), advice, Row("", "dim", gap=-8), *body]
+    return [Row(title, "heading"), advice, body[0]._replace(gap=16), *body[1:]]
 
 
 def _values(session: Session) -> Iterator[Row]:

@@ -4,7 +4,6 @@ No sample is stretched or dropped to keep the two together. The game runs up to 
 slower instead, so that the queue between them stays the same length.
 """
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from gbakit.console import AUDIO_RATE
+from gbakit.play.probing import without_complaints
 
 CHUNK = 512
 # In samples. The queue aims at a length that starts low, and grows each time that it runs dry.
@@ -97,7 +97,7 @@ def speaker() -> Iterator[SoundQueue | None]:
         out[:] = sound.pull(len(out) // 2).ravel()
 
     try:
-        with _without_complaints():
+        with without_complaints():
             sdl2.init_subsystem(sdl2.INIT_AUDIO)
             device = audio.AudioDevice(None, False, AUDIO_RATE, audio.AUDIO_S16, 2, CHUNK, 0, fill)
     except sdl2.error:
@@ -110,16 +110,3 @@ def speaker() -> Iterator[SoundQueue | None]:
         yield sound
     finally:
         device.close()
-
-
-@contextmanager
-def _without_complaints() -> Iterator[None]:
-    """With no sound card, ALSA prints a page of errors by itself."""
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)

@@ -11,7 +11,7 @@ from gbakit.play.lettering import ACCENT, BACK, COLOURS, EDGE, PANEL, RAISED, Le
 from gbakit.play.panel import Row
 from gbakit.screen import HEIGHT, WIDTH, to_rgb
 
-PANEL_WIDTH, BAR_HEIGHT, MARGIN = 360, 84, 16
+PANEL_WIDTH, BAR_HEIGHT, MARGIN = 380, 88, 16
 # Each button's name, the key for it, and the buttons that light it.
 _BUTTONS = (
     ("Pad", "Arrows", ("up", "down", "left", "right")),
@@ -26,7 +26,7 @@ _BUTTONS = (
 
 @dataclass(frozen=True)
 class Scene:
-    """All that there is to draw. `message` covers the picture; `notice` passes over it."""
+    """All that there is to draw. A `message` takes the place of the picture."""
 
     picture: np.ndarray | None
     title: str
@@ -57,6 +57,7 @@ class View:
         self.unit = unit
         self.scroll = 0
         self._text = Lettering(unit)
+        self._large_text = Lettering(unit * 1.2)
         self._px = self._text.px
         self._small = pygame.Surface((WIDTH, HEIGHT), depth=32)
         red, green, blue = to_rgb(np.arange(0x8000)).astype(np.uint32).T
@@ -70,22 +71,26 @@ class View:
         if panel:
             room.size = max(1, room.width - px(PANEL_WIDTH)), max(1, room.height - px(BAR_HEIGHT))
         area = picture_area(room)
-        if area != room or scene.picture is None:
+        if area != room or scene.picture is None or scene.message:
             on.fill(BACK, room)
-        if scene.picture is not None:
-            self._picture(on, area, scene.picture)
         if scene.message:
-            on.fill("#1c1c1c", room, pygame.BLEND_RGB_MULT)
-            on.fill(BACK, room, pygame.BLEND_RGB_ADD)
-            self._scrolled(on, scene.message, room.inflate(-px(56), -px(48)))
+            self._scrolled(on, scene.message, room.inflate(-px(56), -px(48)), self._large_text)
+        elif scene.picture is not None:
+            self._picture(on, area, scene.picture)
         if panel:
             on.blit(self._controls(room.width, scene), room.bottomleft)
             self._panel(on, pygame.Rect(room.right, 0, px(PANEL_WIDTH), on.height), scene)
         if scene.notice:
-            text = self._text.shortened(scene.notice, "text", room.width - px(48))
-            box = text.get_rect(midbottom=(room.centerx, room.bottom - px(20)))
-            pygame.draw.rect(on, RAISED, box.inflate(px(24), px(14)), border_radius=px(8))
-            on.blit(text, box)
+            self._notice(on, scene.notice)
+
+    def _notice(self, on: pygame.Surface, notice: str) -> None:
+        """At the foot of the panel, where it hides nothing of the game."""
+        px, rows = self._px, [Row(notice)]
+        box = pygame.Rect(0, 0, px(PANEL_WIDTH - 3 * MARGIN), 0)
+        box.height = self._text.draw(rows, on, box, 0)
+        box.midbottom = (on.width - px(PANEL_WIDTH // 2), on.height - px(MARGIN + 4))
+        pygame.draw.rect(on, EDGE, box.inflate(px(24), px(16)), border_radius=px(8))
+        self._text.draw(rows, on, box, 0)
 
     def _picture(self, on: pygame.Surface, area: pygame.Rect, picture: np.ndarray) -> None:
         pygame.surfarray.blit_array(self._small, self._colours[picture & 0x7FFF].T)
@@ -93,8 +98,10 @@ class View:
             self._large = pygame.Surface(area.size, 0, self._small)
         on.blit(pygame.transform.scale(self._small, area.size, self._large), area)
 
-    def _scrolled(self, on: pygame.Surface, rows: Sequence[Row], area: pygame.Rect) -> None:
-        height = self._text.draw(rows, on, area, self.scroll)
+    def _scrolled(
+        self, on: pygame.Surface, rows: Sequence[Row], area: pygame.Rect, text: Lettering
+    ) -> None:
+        height = text.draw(rows, on, area, self.scroll)
         self.scroll = max(0, min(self.scroll, height - area.height))
         if height > area.height > 0:
             top, length = (n * area.height // height for n in (self.scroll, area.height))
@@ -117,7 +124,7 @@ class View:
         if scene.message:
             self._text.draw(scene.rows, on, inside, 0)
         else:
-            self._scrolled(on, scene.rows, inside)
+            self._scrolled(on, scene.rows, inside, self._text)
 
     def _controls(self, width: int, scene: Scene) -> pygame.Surface:
         """The buttons, lit while they are down, and then the window's own keys."""
@@ -128,10 +135,12 @@ class View:
             bar.fill(PANEL)
             bar.fill(EDGE, (0, 0, width, 1))
             buttons = [
-                self._pair(render(name, "heading"), key, bool(scene.keys & button_mask(*lit)))
+                self._pair(
+                    render(f"{name} =", "heading"), key, bool(scene.keys & button_mask(*lit))
+                )
                 for name, key, lit in _BUTTONS
             ]
-            commands = [self._pair(render(does, "dim"), key) for key, does in scene.commands]
+            commands = [self._pair(render(does, "small"), key) for key, does in scene.commands]
             lines = self._lines(buttons, width) + self._lines(commands, width)
             for number, line in enumerate(lines):
                 gap = min(px(26), (width - px(16) - sum(p.width for p in line)) // len(line))
@@ -144,7 +153,9 @@ class View:
         return self._bar[1]
 
     def _lines(self, pairs: list[pygame.Surface], width: int) -> list[list[pygame.Surface]]:
-        if sum(pair.width + self._px(8) for pair in pairs) <= width - self._px(16):
+        if len(pairs) == 1 or sum(pair.width + self._px(8) for pair in pairs) <= width - self._px(
+            16
+        ):
             return [pairs]
         half = (len(pairs) + 1) // 2
         return [pairs[:half], pairs[half:]]

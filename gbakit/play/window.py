@@ -13,6 +13,7 @@ from gbakit.play import panel
 from gbakit.play.controls import Controls, key_of
 from gbakit.play.game import Game
 from gbakit.play.pacing import Pacer
+from gbakit.play.probing import without_complaints
 from gbakit.play.reloader import Reloader
 from gbakit.play.session import Session
 from gbakit.play.showing import Showing
@@ -28,6 +29,8 @@ _SCROLL = 54
 _SETTINGS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
     "SDL_NO_SIGNAL_HANDLERS": "1",
+    "SDL_VIDEO_X11_WMCLASS": "gbakit",
+    "SDL_VIDEO_WAYLAND_WMCLASS": "gbakit",
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
 }
 
@@ -42,7 +45,7 @@ def display() -> Iterator[None]:
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
     try:
-        with suppress(pygame.error):
+        with suppress(pygame.error), without_complaints():
             pygame.display.init()
         # With no display, SDL falls back on drivers that draw nowhere.
         driver = pygame.display.get_driver() if pygame.display.get_init() else None
