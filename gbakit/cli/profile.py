@@ -85,14 +85,14 @@ def command(
         click.echo(f"{trouble}\n", err=True)
     if not trouble or gba.frames_run >= (first or 1):
         profile = gba.profile()
-        click.secho(printable(title), bold=True)
-        for line in table(profile, top, sort == "callees").splitlines():
-            click.echo(printable(line))
         if picture:
             from gbakit.debug import profile_picture
             from gbakit.files import write_atomically
 
             write_atomically(picture, profile_picture.picture(profile, printable(title)))
+        click.secho(printable(title), bold=True)
+        for line in table(profile, top, sort == "callees").splitlines():
+            click.echo(printable(line))
     raise SystemExit(1 if trouble else 0)
 
 

@@ -59,9 +59,8 @@ class Coverage:
 
 class _CoveredGBA(GBA):
     def cover(self, visits: _Visits) -> None:
-        self._visits, trace = visits, self.machine.arrays["trace"]
+        self._visits, trace = visits, self.machine.start_tracing(VISITS)
         trace["visits"], trace["visit_count"] = visits.words.ctypes.data, len(visits.words)
-        self._numbers.tracing = VISITS
 
     def power_cycle(self) -> None:
         self._visits.claim_copies(self)

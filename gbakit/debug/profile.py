@@ -152,7 +152,7 @@ class ProfiledGBA(GBA):
         last: int | None = None,
     ) -> None:
         super().__init__(program, checks=checks, save=save)
-        self._trace = self.machine.arrays["trace"]
+        self._trace = self.machine.start_tracing(ts.TIMES)
         routines = [r for r in self.program.routines if r.start >= ts.FIRST_ROUTINE]
         if len(routines) > ts.MOST_ROUTINES:
             raise InputError(f"a profile has room for {ts.MOST_ROUTINES:,} routines")
@@ -165,7 +165,6 @@ class ProfiledGBA(GBA):
         self._unfinished: list[Spans] = []
         self._finished = 0
         self._frames_before = 0  # the last power cycle
-        self._numbers.tracing = ts.TIMES
 
     @property
     def frames_run(self) -> int:

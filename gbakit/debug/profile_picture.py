@@ -10,9 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gbakit.debug.profile import Profile
+from gbakit.debug.profile import Profile, Tree
 from gbakit.debug.profile_table import busiest_summary, scanline
-from gbakit.debug.profile_tally import BIOS, DMA, INTERRUPTS, KINDS, PROGRAM, WAITING, kinds_of
+from gbakit.debug.profile_tally import (
+    BIOS,
+    DMA,
+    INTERRUPTS,
+    KINDS,
+    PROGRAM,
+    WAITING,
+    Spans,
+    kinds_of,
+)
 from gbakit.hardware import FRAME_CYCLES, LINE_CYCLES, LINES, VBLANK_CYCLES
 
 _SCALE = 2
@@ -21,7 +30,8 @@ _RIGHT = _LEFT + _PLOT
 _LETTER, _ROW, _HISTORY, _MOST_ROWS = 6, 14, 120, 12
 _PAPER, _INK, _FAINT, _GRID, _VBLANK = "#ffffff", "#1c2330", "#66707f", "#d5dae2", "#fbf3d9"
 _COLOURS = ("#4c8fdb", "#b584e0", "#ee7f58", "#47b88a", "#e9ecf1")  # in the order of KINDS
-_PROGRAM_SHADES = ("#a9ccf5", "#8ab9ef", "#c4dcf8")
+_PROGRAM_SHADE, _FUNNEL = "#a3c8f4", "#eef2f9"
+_LEGIBLE = 6 * _LETTER + 4  # the narrowest bar that shows the start of its name
 _STACKING = (DMA, INTERRUPTS, BIOS, PROGRAM)
 
 
@@ -50,7 +60,9 @@ def picture(profile: Profile, title: str) -> bytes:
     heading = f"Frame {profile.busiest_number:,}: {busiest_summary(profile)}"
     canvas.text(_LEFT, 196, heading)
     _strip(canvas, profile, 214)
-    _flames(canvas, profile, bars, rows, 244, 290)
+    lines = _busy_lines(profile.busiest_spans)
+    _funnel(canvas, lines, 244, 285)
+    _flames(canvas, profile.busiest.tree, bars, lines, 290)
     return canvas.png()
 
 
@@ -153,13 +165,12 @@ def _strip(canvas: _Canvas, profile: Profile, top: int) -> None:
 
 
 def _bars(profile: Profile) -> Iterator[_Bar]:
-    """Each call of the busiest frame, below its caller. A wait has its own row."""
+    """Each call of the busiest frame, below its caller."""
     spans, tree = profile.busiest_spans, profile.busiest.tree
     paths = {node: tree.path(node) for node in set(spans.nodes.tolist())}
     going: list[_Bar] = []
     for start, length, node, kind, calls in zip(*(c.tolist() for c in spans), strict=True):
-        path = [(above, False) for above in paths[node]] + [(node, True)] * (kind == WAITING)
-        path = path[:_MOST_ROWS]
+        path = [(above, kind == WAITING) for above in paths[node][:_MOST_ROWS]]
         same = 0
         while same < min(len(path), len(going)) and going[same][3:] == path[same]:
             same += 1
@@ -171,60 +182,75 @@ def _bars(profile: Profile) -> Iterator[_Bar]:
     yield from (bar._replace(end=end) for bar in going)
 
 
-def _flames(
-    canvas: _Canvas, profile: Profile, bars: list[_Bar], rows: int, strip: int, top: int
-) -> None:
-    """The lines in which the program and the BIOS worked, magnified."""
-    spans, tree = profile.busiest_spans, profile.busiest.tree
-    kinds = kinds_of(tree.nodes)
+def _busy_lines(spans: Spans) -> tuple[int, int]:
+    """The lines to magnify, counted from the start of VBlank.
+
+    What a late interrupt or the last lap of a wait adds is not worth shrinking the rest for.
+    """
     work = np.cumsum(spans.lengths * (spans.kinds != WAITING))
-    # What a later interrupt or the last lap of a wait adds is not worth shrinking the rest for.
-    early, late = np.searchsorted(work, [work[-1] * 0.03, work[-1] * 0.9])
-    first = int(spans.starts[early]) // LINE_CYCLES
-    last = int(spans.starts[late] + spans.lengths[late]) // LINE_CYCLES + 1
-    first, last = sorted((first, last))
-    first, last = (
-        max(0, first - (last - first) // 8 - 1),
-        min(LINES, last + (last - first) // 5 + 1),
-    )
-    begin, length, bottom = first * LINE_CYCLES, (last - first) * LINE_CYCLES, top + rows * _ROW
+    if not work[-1]:
+        return 0, LINES
+    early, late = np.searchsorted(work, [work[-1] * 0.03, work[-1] * 0.95])
+    ends = spans.starts[early], spans.starts[late] + spans.lengths[late]
+    first, last = sorted(int(end) // LINE_CYCLES for end in ends)
+    margin = (last - first) // 8 + 1
+    return max(0, first - margin), min(LINES, last + 1 + margin)
+
+
+def _funnel(canvas: _Canvas, lines: tuple[int, int], top: int, bottom: int) -> None:
+    """The strip's scale, and which part of it is magnified below."""
+    left, right = (_LEFT + line * _PLOT // LINES for line in lines)
+    down = [(right - 1, top), (right - 1, top + 18), (_RIGHT - 1, bottom)]
+    canvas.draw.polygon([*down, (_LEFT, bottom), (left, top + 18), (left, top)], _FUNNEL)
+    canvas.text(_LEFT - 40, top + 4, "line", _FAINT)
+    for line in (0, 20, 40, *range(VBLANK_CYCLES // LINE_CYCLES, LINES + 1, 20)):
+        canvas.tick(_LEFT + line * _PLOT // LINES, top, str(scanline(line * LINE_CYCLES)))
+
+
+def _flames(
+    canvas: _Canvas, tree: Tree, bars: list[_Bar], lines: tuple[int, int], top: int
+) -> None:
+    """The calls during these lines."""
+    (first, last), kinds = lines, kinds_of(tree.nodes)
+    bottom = top + (max(bar.row for bar in bars) + 1) * _ROW
 
     def x_of(cycle: int) -> int:
-        return _LEFT + min(max((cycle - begin) * _PLOT // length, 0), _PLOT)
+        x = (cycle - first * LINE_CYCLES) * _PLOT // ((last - first) * LINE_CYCLES)
+        return _LEFT + min(max(x, 0), _PLOT)
 
-    near = [_LEFT + line * _PLOT // LINES for line in (first, last)]
-    funnel = [
-        (near[0], strip),
-        (near[1] - 1, strip),
-        (near[1] - 1, strip + 18),
-        (_RIGHT - 1, top - 5),
-        (_LEFT, top - 5),
-        (near[0], strip + 18),
-    ]
-    canvas.draw.polygon(funnel, "#f3f6fb")
-    canvas.text(_LEFT - 40, strip + 4, "line", _FAINT)
-    for line in (0, 20, 40, *range(VBLANK_CYCLES // LINE_CYCLES, LINES + 1, 20)):
-        canvas.tick(_LEFT + line * _PLOT // LINES, strip, str(scanline(line * LINE_CYCLES)))
     canvas.box(_LEFT, top - 4, x_of(VBLANK_CYCLES), bottom + 3, _VBLANK)
-    for bar in bars:
-        left, right, y = x_of(bar.start), x_of(bar.end), top + bar.row * _ROW
-        kind = WAITING if bar.waits else kinds[bar.node]
-        shade = _PROGRAM_SHADES[bar.node % len(_PROGRAM_SHADES)]
-        canvas.box(
-            left, y, right - (right - left > 2), y + _ROW - 1, _COLOURS[kind] if kind else shade
-        )
-        if right - left >= 4 * _LETTER + 4:
-            name = "waiting" if bar.waits else tree.name(bar.node)
-            canvas.text(left + 2, y + 1, name, _FAINT if bar.waits else _INK, right - left - 4)
+    placed = sorted(bar._replace(start=x_of(bar.start), end=x_of(bar.end)) for bar in bars)
+    for row, left, right, node, waits in placed:
+        kind, y = WAITING if waits else kinds[node], top + row * _ROW
+        colour = _PROGRAM_SHADE if kind == PROGRAM else _COLOURS[kind]
+        canvas.box(left, y, right - (right - left > 2), y + _ROW - 1, colour)
+    for (row, left, right, node, waits), count in _repeats(placed):
+        name, y = tree.name(node) + f" x{count}" * (count > 1), top + row * _ROW
+        width = len(name) * _LETTER + 4
+        if count > 1 and right - left >= width:
+            canvas.box(left, y + 1, left + width, y + _ROW - 2, _PAPER)
+        if right - left >= (width if count > 1 else min(width, _LEGIBLE)):
+            canvas.text(left + 2, y + 1, name, _FAINT if waits else _INK, right - left - 4)
     step = _step(last - first, 14)
     for line in range(first, last + 1):
         number = scanline(line * LINE_CYCLES)
         if number % step == 0 and number + step // 2 < LINES:
             canvas.tick(x_of(line * LINE_CYCLES), bottom + 3, str(number))
     canvas.text(_LEFT - 40, bottom + 7, "line", _FAINT)
-    canvas.text(
-        _LEFT,
-        bottom + 21,
-        "Time runs to the right. Each routine is drawn below its caller.",
-        _FAINT,
-    )
+    canvas.text(_LEFT, bottom + 21, "Each routine is drawn below its caller.", _FAINT)
+
+
+def _repeats(bars: list[_Bar]) -> list[tuple[_Bar, int]]:
+    """Bars in pixels. Close calls of one routine, each too narrow for a name, count as one."""
+    groups: list[tuple[_Bar, int]] = []
+    joins = False
+    for bar in bars:
+        last, count = groups[-1] if groups else (bar, 0)
+        narrow = bar.end - bar.start < _LEGIBLE and not bar.waits
+        close = (last.row, last.node) == (bar.row, bar.node) and bar.start - last.end < _LEGIBLE
+        if joins and narrow and close:
+            groups[-1] = last._replace(end=bar.end), count + 1
+        else:
+            groups.append((bar, 1))
+        joins = narrow
+    return groups

@@ -164,6 +164,12 @@ class Machine:
         """Have the watchers see the CPU as just called by the host."""
         self._call("enter_from_host", target, back)
 
+    def start_tracing(self, what: int) -> Any:
+        """Start a trace afresh, of TIMES or VISITS, and give its `Trace` record."""
+        self.arrays["trace"] = np.zeros((), self.arrays["trace"].dtype)
+        self.numbers.tracing = what
+        return self.arrays["trace"]
+
     def start_listening(self) -> None:
         """Start the sound log afresh, from the chip as it is."""
         self._call("start_listening")

@@ -5,6 +5,8 @@ import random
 import pytest
 
 from gbakit import GBA
+from gbakit.debug.coverage import Coverage
+from gbakit.debug.profile import ProfiledGBA
 from gbakit.hardware import FRAME_CYCLES
 from gbakit.machine.state import NEVER
 
@@ -86,6 +88,14 @@ def test_every_way_of_running_agrees(assemble, wait, chips):
     stepped.machine.numbers.stepping, stepped.machine.numbers.steps = 1, -1
     stepped.run(FRAMES)
     assert outcome(stepped) == expected
+
+    # A trace sends every segment the long way round.
+    profiled = ProfiledGBA(program, first=1)
+    for traced in (profiled, Coverage().console(program)):
+        traced.run(FRAMES)
+        assert outcome(traced) == expected
+        assert traced.findings == whole.findings
+    assert profiled.profile().whole.cycles == whole.cycles
 
     cut = GBA(program)
     while cut.frame < FRAMES - 1:

@@ -54,7 +54,7 @@ def _choose(m: State) -> int:
             trace.waited(m, m.waited - waited)
             if not trace.crosses(m, slot):
                 return slot
-        if pauses.passes(m, slot):
+        elif pauses.passes(m, slot):
             return slot
         m.owed = m.segments[slot].length
     if m.stepping and pauses.due(m):
