@@ -109,7 +109,7 @@ def division_by_zero(scene: Scene) -> Finding:
     returns = dividend in (0, 1, 0xFFFFFFFF)
     return scene.error(
         "division-by-zero",
-        f"{CALLS[scene.value].name} must divide {number(dividend)} (r{top}) by 0 (r{bottom})",
+        f"{CALLS[scene.value].name} divides {number(dividend)} (r{top}) by 0 (r{bottom})",
         "the result means nothing, and for any number but -1, 0 and 1 the BIOS never returns"
         if returns
         else "the BIOS goes round a loop for ever",

@@ -137,6 +137,6 @@ def _where(finding: Finding) -> object:
 
 def _in_order(incidents: list[Any]) -> list[Any]:
     """Running on into data is foreseen, and so recorded before what the code up to it does."""
-    return sorted(
-        incidents, key=lambda found: found["kind"] == watch.NOT_CODE and found["size"] > 0
-    )
+    ahead = [one for one in incidents if one["kind"] == watch.NOT_CODE and one["size"]]
+    edge = ahead[0]["address"] if ahead else 1 << 32
+    return sorted(incidents, key=lambda one: one["pc"] >= edge or any(one is far for far in ahead))

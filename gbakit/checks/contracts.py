@@ -60,11 +60,11 @@ def changed(scene: Scene) -> Finding | None:
     by = ""
     if cause and cause.kind in ("call", "swi"):
         callee = scene.routine_name(cause.target) if cause.target else scene.bios_call(at)
-        by = f", by calling {callee}"
+        by = f" by calling {callee}"
     return scene.finding(
         "error" if mask & ~_SCRATCH else "warning",
         "register-changed",
-        f"{routine} changes {listed(names)}{by}, which its `changes:` line does not list",
+        f"{routine} changes {listed(names)}{by}, against its `changes:` line",
         f"{values}, to a caller that may trust the header",
         f"{save}, or add {listed(names)} to the header and check each caller",
         at,

@@ -112,7 +112,7 @@ def _why(scene: Scene, control: int) -> tuple[str, str, str]:
         return (
             f"chooses Mode {mode}",
             f"there are only Modes 0 to 5, so {backdrop}",
-            "mend bits 0-2",
+            "bits 0-2 hold the mode",
         )
     if scene.value == watch.NO_LAYER and mode >= 3:
         fix = f"set BG2_ON (bit 10) too: store {control | 0x400:#06x}, with `strh`"

@@ -39,7 +39,7 @@ def kept_by(routine: Routine) -> int:
 def _survey(program: Program) -> Survey:
     if all(kind == "data" for *_, kind in program.runs):  # no ELF, or a stripped one
         return Survey()
-    kinds = {0: watch.UNKNOWN}
+    kinds = dict.fromkeys((0, _CARTRIDGE.stop), watch.UNKNOWN)
     for start, end, kind in program.runs:
         kinds[start] = _KINDS[kind]
         kinds[end] = watch.DATA if end in _CARTRIDGE else watch.UNKNOWN

@@ -159,12 +159,14 @@ def _traced(scene: Scene, crash: int) -> Finding | None:
     is_near = not (entry | crash) & 1 and 0 <= crash - entry < 4 * _TRACED
     if is_near and code.at(scene.jump_site).kind == "exchange" and code.at(entry).is_conditional:
         return wrong_state(scene, scene.jump_site, entry)
-    literals: set[int] = set()
-    for one in code.between(start, crash + 1):
-        if one.address & ~1 in literals:
-            return _runs_on(scene, code.before(one.address), _POOL)
-        if one.kind == "load" and one.target is not None:
-            literals.add(one.target)
+    # A call that never returns is often followed by a pool, so there the evidence must be nearer.
+    latest = code.run_by(entry) if entry >= hw.BIOS_SIZE else []
+    for instructions in (list(code.between(start, crash + 1)), latest):
+        literals = {one.target for one in instructions if one.kind == "load"}
+        for one in instructions:
+            last = code.before(one.address) if one.address & ~1 in literals else None
+            if last and not (instructions is latest and code.is_call(last)):
+                return _runs_on(scene, last, _POOL)
     return None
 
 

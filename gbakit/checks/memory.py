@@ -29,7 +29,7 @@ def _origin(scene: Scene) -> str:
         return f"REG_DMA{scene.channel}{'SAD' if scene.kind in _LOADS else 'DAD'}"
     base = scene.instruction.base
     if not scene.by_cpu or base is None:
-        return f"the call's {'source (r0)' if scene.kind in _LOADS else 'destination (r1)'}"
+        return "r0" if scene.kind in _LOADS else "r1"
     setter = scene.code.setter(base, scene.pc) if base != PC else None
     return register_name(base) + (f", set at {scene.place(setter.address)}" if setter else "")
 
@@ -60,7 +60,7 @@ def misaligned(scene: Scene) -> Finding | None:
     elif address >> 24 == hw.IO and size == 4:
         fix = f"{registers.name_at(address)} is a halfword: use `ldrh` and `strh`"
     else:
-        fix = f"follow the address ({_origin(scene)}): each step or index must be {size} times n"
+        fix = f"keep the start and every step a multiple of {size}; the address is in {_origin(scene)}"
     name = "misaligned-load" if scene.kind in _LOADS else "misaligned-store"
     return scene.error(name, f"{_access(scene)}, which is not a multiple of {size}", effect, fix)
 
@@ -87,7 +87,7 @@ def unmapped(scene: Scene) -> Finding | None:
         )
     effect = "what arrives is a leftover from the bus" if loads else "the store is lost"
     if address < hw.BIOS_SIZE:
-        effect = f"the BIOS is there, which a program can neither read nor write: {effect}"
+        effect = f"the BIOS is there, out of a program's reach, so {effect}"
     if address < _NEAR_ZERO or address >= (1 << 32) - _NEAR_ZERO:
         message = f"{_access(scene)}: the address is {'next to ' * (address != 0)}zero"
         return scene.error("zero-address", message, effect, _not_an_address(scene))
@@ -107,6 +107,12 @@ def _not_an_address(scene: Scene) -> str:
         return (
             f"{stored} looks like the address: the value goes first, as in `str {base}, [{stored}]`"
         )
+    setter = scene.code.setter(found.base, scene.pc)
+    if setter and setter.kind == "load" and scene.code.constant(setter) is None:
+        return (
+            f"{scene.place(setter.address)} loads {base} from memory, where there is no address: "
+            "set that pointer first, or drop one of the two loads"
+        )
     return (
         f"{origin}{',' * (',' in origin)} holds a value and not an address: "
         f"`ldr {base}, =name` gets the address of a variable"
@@ -120,7 +126,7 @@ def rom_store(scene: Scene) -> Finding | None:
     if label and scene.program.kind_at(scene.address) == "data":
         fix = f"move `{label[0]}` to `.data`, or to `.bss` if it starts as 0"
     else:
-        fix = f"variables belong in `.data` or `.bss`; check the address ({_origin(scene)})"
+        fix = f"variables belong in `.data` or `.bss`; the address is in {_origin(scene)}"
     # Flash cartridges and debuggers have registers far beyond the program.
     is_beyond = scene.address % hw.ROM_SIZE >= len(scene.program.rom)
     return scene.finding(
@@ -159,6 +165,8 @@ def unwritten(scene: Scene) -> Finding | None:
     on_stack = not scene.by_cpu or found.base == SP
     if not scene.value or (on_stack and scene.channel < 0 and found.kind == "load many"):
         return None  # compilers pop spare words, and a wrong `pop` is told by what follows it
+    if scene.size == 1 and scene.registers[SP] <= address < hw.USER_STACK and not section:
+        return None  # C libraries look one byte past the text in a buffer
     if section:
         fix = f'`.include "start.s"`, which clears {section.name}, or store a first value'
     else:

@@ -8,8 +8,8 @@ from gbakit.machine.watch import state as watch
 _IO = hw.IO << 24
 _EMULATORS_PORTS = range(0x04FFF000, 0x05000000)
 _READ_ONLY = {
-    hw.VCOUNT: "it counts the display's lines by itself; DISPSTAT is 2 bytes before it",
-    hw.KEYINPUT: "it only reports the buttons; KEYCNT is 2 bytes after it",
+    hw.VCOUNT: "REG_DISPSTAT is 2 bytes before it",
+    hw.KEYINPUT: "REG_KEYCNT is 2 bytes after it",
 }
 
 
@@ -34,7 +34,7 @@ def read_only(scene: Scene) -> Finding:
         "read-only-register",
         f"{scene.actor} stores {number(scene.value)} to {name}, which can only be read",
         "the store is ignored",
-        f"check the address, or use `ldrh`: {_READ_ONLY[scene.address - _IO & ~1]}",
+        f"use `ldrh` to read it, or check the address: {_READ_ONLY[scene.address - _IO & ~1]}",
     )
 
 

@@ -57,11 +57,12 @@ def lost(scene: Scene) -> Finding | None:
         at = call.last_site
         fix = f"{scene.place(saves.address)} saves lr: restore it after this call, before returning"
     routine = scene.routine
+    lands, returns = scene.place(scene.address), scene.place(scene.pc)
+    goes = "jumps to itself" if scene.address == scene.pc else f"goes back to {lands}"
     return scene.error(
         "return-address-lost",
         f"this call overwrites lr, which held the address that {routine} must return to",
-        f"the return at {scene.place(scene.pc)} goes to {scene.place(scene.address)}, "
-        f"not to {_caller(scene)}, and most likely goes round for ever",
+        f"the return at {returns} {goes}, not to {_caller(scene)}: most likely an endless loop",
         fix,
         at,
     )
@@ -118,7 +119,7 @@ def astray(scene: Scene) -> Finding | None:
         if writer
         else "lr no longer holds the return address",
         goes,
-        f"use another register, or {_SAVE_LR}",
+        f"use another register, or save lr: {_SAVE_LR}",
         writer.address if writer else 0,
     )
 
@@ -137,7 +138,7 @@ def _overwritten(scene: Scene, loader: Instruction, goes: str) -> Finding:
         )
     return scene.error(
         "wrong-pop",
-        "this takes a word that is not the return address for it",
+        "the word that this pops as the return address is another one",
         goes,
         "push lr, and pop in the opposite order: the last word pushed is the first popped",
         loader.address,

@@ -32,6 +32,7 @@ class Call(NamedTuple):
     first_site: int
     left_in_lr: int
     keeps: int
+    depth: int
 
 
 def listed(words: Sequence[str]) -> str:
@@ -90,8 +91,8 @@ class Scene:
         return self.routine_name(self.call.target)
 
     def routine_name(self, entry: int) -> str:
-        found = self.program.routine_at(entry & ~1)
-        return found.name if found else f"the routine at {entry & ~1:#010x}"
+        found = self.program.label_at(entry & ~1)
+        return found[0] if found and not found[1] else f"the routine at {entry & ~1:#010x}"
 
     def bios_call(self, site: int) -> str:
         called = self.code.at(site).word >> 16 & 0xFF

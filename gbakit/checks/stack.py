@@ -70,14 +70,21 @@ def unbalanced(scene: Scene) -> Finding | None:
     )
 
 
+def _may_switch(scene: Scene, entry: int) -> bool:
+    """Whether a routine, or one that it calls, moves to a stack of its own."""
+    own = scene.code.run_by(entry)
+    called = {found.target for found in own if found.kind == "call" and found.target}
+    bodies = [own, *(scene.code.run_by(target) for target in called)]
+    return any(found.switches_stack for instructions in bodies for found in instructions)
+
+
 def overflow(scene: Scene) -> Finding | None:
     floor, sp = scene.address, scene.registers[SP]
     frames = [call for call in scene.calls if call.kind == watch.ROUTINE]
-    last_above = next((call for call in frames if call.sp >= floor), None)
-    if scene.value != floor:  # it was not seen to reach the floor: it may be a stack of its own
-        entered = scene.code.run_by(last_above.target) if last_above else []
-        if not entered or any(found.switches_stack for found in entered):
-            return None
+    last_above = next((call for call in frames if call.sp > floor), None)
+    was_seen_coming = floor in (scene.value, hw.IWRAM << 24)
+    if not was_seen_coming and (last_above is None or _may_switch(scene, last_above.target)):
+        return None
     if scene.status & MODE == IRQ:
         return scene.error(
             "stack-overflow",
@@ -91,7 +98,7 @@ def overflow(scene: Scene) -> Finding | None:
         reached, effect = "past the start of IWRAM", "next it overwrites all of EWRAM"
     else:
         reached = f"into the variables, which end at {floor:#010x}"
-        effect = f"what is pushed overwrites {victim[0] if victim else 'them'}, and the reverse"
+        effect = f"the stack and {victim[0] if victim else 'the variables'} overwrite each other"
     if len({call.target for call in frames}) < len(frames) // 2:
         fix = f"{scene.routine} is {scene.depth} calls deep: end the recursion, or loop with `b`"
     elif scene.instruction.pushes and (not scene.depth or scene.call.sp - sp > hw.IWRAM_SIZE // 8):

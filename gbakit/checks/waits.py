@@ -121,7 +121,7 @@ def _display_link(scene: Scene, loop: list[Instruction], address: int, load: Ins
         return "a word is loaded from REG_VCOUNT, which is a halfword", "use `ldrh`"
     if compared is not None and compared >= hw.LINES - 1:
         why = f"it compares REG_VCOUNT with {compared}, and that only counts from 0 to 227"
-        return why, "VBlank starts on line 160"
+        return why, "wait for a line from 0 to 227; VBlank starts on line 160"
     if scene.io(hw.IME) and scene.io(hw.IE):
         why = "each time, an interrupt handler is running during the line that it waits for"
         return why, "wait for a range of lines (`blo`, `bhs`), or use VBlankIntrWait"

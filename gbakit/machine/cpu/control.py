@@ -96,7 +96,8 @@ def _trap(m: State, op: Operation) -> None:
     else:
         mode, vector = status.UNDEFINED, status.UNDEFINED_VECTOR
         if op.pc < hw.BIOS_SIZE and op.constant & WORD == NOT_PROVIDED:
-            if registers(m)[12] > exceptions.LAST_CALL:  # the console's BIOS jumps into the blue
+            # There is no such call, or a wild jump has led here: a console would crash.
+            if registers(m)[12] > exceptions.LAST_CALL or op.pc & 1:
                 m.asleep, m.leave = state.CRASHED, state.FOR_HARDWARE
                 return
             clock.give_up(m, state.BIOS_FUNCTION, registers(m)[12])

@@ -35,7 +35,7 @@ def enter(m: State, site: int, target: int, back: int, kind: int, keeps: int) ->
     level = m.depth & MOST_CALLS - 1
     call = m.calls[level]
     call.site, call.target, call.back, call.kind = site, target, back, kind
-    call.last_site, call.sp, call.keeps = 0, r[SP], keeps
+    call.last_site, call.sp, call.keeps, call.depth = 0, r[SP], keeps, m.depth
     call.first_site = call.left_in_lr = 0
     if keeps:
         for index in range(13):
@@ -89,7 +89,7 @@ def _follows_call(m: State, address: int) -> bool:
 def _returned_astray(m: State, call: Call, target: int) -> None:
     moved = wide(registers(m)[SP]) - call.sp
     after_first = moved == 0 and 0 < target - call.first_site <= 4
-    if call.last_site and ((target ^ call.left_in_lr) & ~1 == 0 or after_first):
+    if call.last_site and call.depth == m.depth and ((target ^ call.left_in_lr) & ~1 == 0 or after_first):
         incidents.report(m, watch.LOST_RETURN, target, 0, 0)
     elif not code.can_run(m, target):
         incidents.report(m, watch.BAD_RETURN, target, 0, 0)
@@ -106,6 +106,9 @@ def _unwind(m: State, op: Operation, target: int) -> None:
     returns = op.flags & cpu.RETURNS != 0
     if op.pc & 1 and op.rn < 8:
         returns |= memory.fetch(m, op.pc - 2) == THUMB_POP | 1 << op.rn
+    if returns and m.depth and top.depth != m.depth:
+        _leave(m, m.depth)
+        return
     for depth in range(m.depth - 1, max(0, m.depth - MOST_CALLS), -1):
         call = m.calls[depth & MOST_CALLS - 1]
         if call.back == target and (returns or call.sp == sp):
@@ -130,7 +133,7 @@ def jumped(m: State, op: Operation, target: int) -> None:
     if not links and m.depth and (call.back ^ target) & ~(1 if target & 1 else 3) == 0:
         if call.back != target:
             incidents.report(m, watch.WRONG_STATE_RETURN, target, 0, call.back)
-        elif call.kind == watch.ROUTINE:
+        elif call.kind == watch.ROUTINE and call.depth == m.depth:
             if call.sp != r[SP]:
                 incidents.report(m, watch.UNBALANCED_STACK, r[SP], 0, call.sp)
             elif call.keeps:

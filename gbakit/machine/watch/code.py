@@ -73,7 +73,7 @@ def can_run(m: State, pc: int) -> bool:
 def arrive(m: State, segment: Segment) -> None:
     """A segment is about to run. The incident is at the instruction that led to what is wrong."""
     pc, size = segment.key, memory.instruction_size(segment.key)
-    if not m.checking or not hw.BIOS_SIZE <= pc <= WORD:
+    if not m.checking or not hw.BIOS_SIZE <= pc <= WORD or memory.fetch(m, pc) < 0:
         return
     before = m.segments[m.previous if m.previous else m.last]
     came = (before.key & WORD) + memory.instruction_size(before.key) * (wide(before.length) - 1)

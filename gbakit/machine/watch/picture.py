@@ -45,7 +45,7 @@ def pixel_stored(m: State, address: int, value: int) -> None:
     if _control(m) & (FORCED_BLANK | 7) != 3 or m.channel >= 0 or m.pc < hw.BIOS_SIZE:
         return
     if offset >= BITMAP_SPRITES:
-        if value and not notes.below_site:
+        if value and offset < hw.VRAM_SIZE and not notes.below_site:
             notes.below_site, notes.below_address, notes.below_frame = m.pc, address, m.frame
         return
     caller = wide(m.calls[m.depth & watch.MOST_CALLS - 1].site)
@@ -53,7 +53,7 @@ def pixel_stored(m: State, address: int, value: int) -> None:
         notes.wrapped_offset = 0
     elif offset == notes.pixel_offset + 2 and m.clock - notes.pixel_clock < NEXT_PIXEL_CYCLES:
         if notes.wrapped_offset and offset == notes.wrapped_offset + ROW_BYTES:
-            incidents.report(m, watch.OFF_THE_SIDE, notes.wrapped_offset, 2, value)
+            incidents.report(m, watch.OFF_THE_SIDE, address - ROW_BYTES, 2, value)
         notes.wrapped_offset = offset
     notes.pixel_site, notes.pixel_caller = m.pc, caller
     notes.pixel_offset, notes.pixel_clock = offset, m.clock

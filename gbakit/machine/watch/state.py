@@ -66,7 +66,8 @@ class Call(Record):
     sp: int = field(np.uint32)
     first_site: int = field(np.uint32)
     left_in_lr: int = field(np.uint32)  # by that last call, when it returned
-    keeps: int = field(np.int64)  # the registers that it must give back as State.kept has them
+    keeps: int = field(np.uint32)  # the registers that it must give back as State.kept has them
+    depth: int = field(np.uint32)  # differs from its own, once a deeper call has taken its place
 
 
 class Incident(Record):
