@@ -169,7 +169,9 @@ class Tutor:
                 return not sys.stdin.isatty()
             if isinstance(event, str):
                 return self._obey(event[:1].lower(), events)
-            if event.is_relative_to(self._workspace.folder(self._exercise)):
+            # A folder that was just moved away or emptied is not filled again unasked.
+            folder = self._workspace.folder(self._exercise)
+            if event.is_relative_to(folder) and any(folder.glob("*")):
                 self._check_and_prompt()
         except GbakitError as error:
             click.echo(str(error), err=True)

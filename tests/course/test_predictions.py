@@ -1,4 +1,4 @@
-"""The answers under "Predict" are what really happens."""
+"""The answers under "Predict", and the figures in the text, are what really happens."""
 
 import pytest
 
@@ -75,3 +75,9 @@ def test_8_a_state_that_is_not_remembered_is_a_sensor(changed):
     assert gba.screen.pixel(8, 156) == GREEN
     gba.tap("left")
     assert gba.screen.pixel(8, 156) == GREY
+
+
+def test_1_every_byte_is_accounted_for(changed):
+    rom = changed("hello", "").program.rom
+    assert len(rom) == 9 * 4 + 188 + 4
+    assert rom.endswith((0x7E8A).to_bytes(4, "little"))
