@@ -1,4 +1,5 @@
-"""Seeded random instruction sequences leave the same registers, flags and memory as in mGBA.
+"""Seeded random instruction sequences leave the same registers, flags and memory as in mGBA,
+in the same time.
 
 Left out: the flags after a multiplication, which ARM leaves undefined, and after Thumb's `neg`,
 where mGBA 0.10.1 misses the overflow.
@@ -13,7 +14,9 @@ SEEDS = range(int(os.environ.get("GBAKIT_SEEDS", "4")))
 CASES, LENGTH, RESULT_BYTES = 100, 24, 64
 BUFFER, RESULTS = 0x03001000, 0x02000000
 EDGES = [0, 1, 2, 31, 32, 33, 0xFF, 0x100, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0xFFFFFF80]
-PADDING = "b .; .space 256"  # for loads from past the last instruction
+START_CLOCK = "put 0x04000104, 0x840000, str; put 0x04000100, 0x800000, str;"
+# The space is for loads from past the last instruction.
+READ_CLOCK = "put 0x04000102, 0; ldrh r8, [r0, #-2]; ldrh r9, [r0, #2]; b .; .space 256"
 BASE, INDEX = 7, 6  # keep an address in the buffer and a small number
 FREE = [0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12]
 
@@ -105,10 +108,14 @@ def case(rng, number, generate):
 def test_agrees_with_mgba(both, generate, seed):
     rng = random.Random(seed)
     cases = [case(rng, number, generate) for number in range(CASES)]
-    ours, theirs = both(f"copy main, {BUFFER}, 0x2000; b 1f; .ltorg; 1:" + "".join(cases) + PADDING)
+    ours, theirs = both(
+        f"{START_CLOCK} copy main, {BUFFER}, 0x2000; b 1f; .ltorg; 1:" + "".join(cases) + READ_CLOCK
+    )
     for number, text in enumerate(cases):
         where = RESULTS + RESULT_BYTES * number
         got, wanted = ([c.read(where + 4 * i) for i in range(15)] for c in (ours, theirs))
         assert wanted[14] & 0x1F == 0x1F
         assert got == wanted, text
     assert ours.read_bytes(BUFFER, 0x2000) == theirs.read_bytes(BUFFER, 0x2000)
+    cycles = [console.registers.r9 << 16 | console.registers.r8 for console in (ours, theirs)]
+    assert cycles[0] == pytest.approx(cycles[1], rel=0.01)

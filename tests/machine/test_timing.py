@@ -1,4 +1,4 @@
-"""Code that never waits does as much work as in mGBA: within 3%, or 10% with prefetch."""
+"""Code that never waits does as much work as in mGBA, to 0.1%."""
 
 import pytest
 
@@ -30,10 +30,10 @@ def program(body, code, data, thumb, waitcnt):
     """
 
 
-def check(both, text, waitcnt):
+def check(both, text, within=0.001):
     ours, theirs = (console.read(COUNTER) for console in both(text, 8))
     assert theirs > 400
-    assert ours == pytest.approx(theirs, rel=0.10 if waitcnt & 0x4000 else 0.03)
+    assert ours == pytest.approx(theirs, rel=within, abs=1)
 
 
 @pytest.mark.parametrize("thumb", [False, True], ids=["arm", "thumb"])
@@ -54,7 +54,7 @@ def check(both, text, waitcnt):
 def test_instructions(both, body, code, data, waitcnt, thumb):
     if body == "stores" and data == ROM:
         data = VRAM
-    check(both, program(BODIES[body], code, data, thumb, waitcnt), waitcnt)
+    check(both, program(BODIES[body], code, data, thumb, waitcnt))
 
 
 @pytest.mark.parametrize("count", [1, 64])
@@ -70,7 +70,7 @@ def test_instructions(both, body, code, data, waitcnt, thumb):
 )
 def test_dma(both, source, destination, control, count):
     body = DMA.format(source, destination, control << 16 | count)
-    check(both, program(body, IWRAM, IWRAM, False, 0), 0)
+    check(both, program(body, IWRAM, IWRAM, False, 0))
 
 
 def test_interrupts_on_every_line(both):
@@ -80,4 +80,4 @@ def test_interrupts_on_every_line(both):
     handler: put 0x04000202, 2; bx lr
     1:
     """
-    check(both, setup + program(BODIES["loads"], ROM, IWRAM, True, 0), 0)
+    check(both, setup + program(BODIES["loads"], ROM, IWRAM, True, 0), 0.03)

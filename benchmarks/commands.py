@@ -1,0 +1,83 @@
+"""Whole commands, cold and warm, and memory.
+
+    python benchmarks/commands.py
+
+Times are on the clock, the least of five. A cold run has an empty cache, and is run once.
+"""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from gbakit import GBA, kit
+from gbakit.program import Program
+
+GBAKIT = (sys.executable, "-m", "gbakit")
+
+
+def seconds(*command: object, cache: Path, cold: bool = False) -> float:
+    times = []
+    for _ in range(1 if cold else 5):
+        if cold:
+            shutil.rmtree(cache, ignore_errors=True)
+        start = time.perf_counter()
+        subprocess.run(
+            [str(word) for word in command],
+            env=os.environ | {"GBAKIT_CACHE": str(cache)},
+            cwd=cache.parent,
+            check=True,
+            capture_output=True,
+        )
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def commands(cache: Path) -> None:
+    chapter, course = kit.program("minijogo"), kit.root() / "asm"
+    print(
+        f"test, chapter 8, cold: {seconds(*GBAKIT, 'test', chapter.parent, cache=cache, cold=True):.1f} s"
+    )
+    imports = seconds(sys.executable, "-c", "import numba, unicorn", cache=cache)
+    print(f"importing numba and unicorn: {imports:.2f} s")
+    for name, arguments in {
+        "--help": ["--help"],
+        "build, chapter 8": ["build", chapter, "-o", "out.gba"],
+        "build, chapter 12": ["build", kit.program("tactics"), "-o", "out.gba"],
+        "test, chapter 8": ["test", chapter.parent],
+        "test, chapter 8, on mGBA": ["test", chapter.parent, "--on", "mgba"],
+    }.items():
+        taken = seconds(*GBAKIT, *arguments, cache=cache)
+        print(f"{name}: {taken:.2f} s, {taken / imports:.2f} times the imports")
+    for emulator in ("gbakit", "mgba"):
+        command = (*GBAKIT, "test", course, "--on", emulator)
+        cold, warm = (seconds(*command, cache=cache, cold=cold) for cold in (True, False))
+        print(f"test, the whole course, on {emulator}: {cold:.1f} s cold, {warm:.1f} s warm")
+
+
+def memory() -> None:
+    def peak() -> str:
+        unit = 1 if sys.platform == "darwin" else 1024
+        return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f} MB"
+
+    programs = [Program.load(kit.program(name)) for name in ("minijogo", "tower", "arena")]
+    gba = GBA(programs[1])
+    for stretch in range(1, 1001):
+        gba.keys = stretch * 37 & 0x3FB
+        gba.run(1000)
+        if stretch in (10, 1000):
+            print(f"peak memory after {gba.frame:,} frames: {peak()}")
+    for count in range(1, 1001):
+        GBA(programs[count % 3]).run(10)
+        if count in (10, 1000):
+            print(f"peak memory after {count:,} more consoles: {peak()}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        commands(Path(folder, "cache"))
+    memory()
