@@ -13,7 +13,7 @@ import numpy as np
 from gbakit.console import AUDIO_RATE
 from gbakit.play.probing import without_complaints
 
-CHUNK = 512
+CHUNK = 1024
 # In samples. The queue aims at a length that starts low, and grows each time that it runs dry.
 LEAST_AIM, MOST_AIM, AIM_STEP = 2048, 6144, 1024
 MOST_SPEED_CHANGE = 0.01

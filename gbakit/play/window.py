@@ -29,8 +29,6 @@ _SCROLL = 54
 _SETTINGS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
     "SDL_NO_SIGNAL_HANDLERS": "1",
-    "SDL_VIDEO_X11_WMCLASS": "gbakit",
-    "SDL_VIDEO_WAYLAND_WMCLASS": "gbakit",
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
 }
 
@@ -44,6 +42,7 @@ def display() -> Iterator[None]:
     """Connect to the display, or say that there is none."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
+    os.environ.update(SDL_VIDEO_X11_WMCLASS="gbakit", SDL_VIDEO_WAYLAND_WMCLASS="gbakit")
     try:
         with suppress(pygame.error), without_complaints():
             pygame.display.init()

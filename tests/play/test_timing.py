@@ -69,7 +69,7 @@ def test_every_sample_is_heard_whichever_clock_is_faster(error):
 
 
 def test_a_card_that_takes_large_bites_gets_a_longer_queue():
-    world = World(burst=6)
+    world = World(burst=3)
     world.play(600)
     settled = world.sound.underruns
     world.play(2000)
