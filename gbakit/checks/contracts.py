@@ -1,13 +1,16 @@
 """Registers that a routine changes against its own header, or a handler behind the program."""
 
+from gbakit import hardware as hw
 from gbakit.checks import stack
 from gbakit.checks.instructions import Instruction, numbers, register_name
 from gbakit.checks.scene import Scene, listed, number
 from gbakit.findings import Finding
 from gbakit.machine import bios
+from gbakit.machine.cpu.state import PC
 from gbakit.machine.watch import state as watch
 
 _SCRATCH = 0x100F  # by convention, callers do not count on r0 to r3 and r12
+_LONGEST_IDLE_LOOP = 32  # instructions
 
 
 def _changes(scene: Scene, found: Instruction, register: int) -> bool:
@@ -34,6 +37,14 @@ def _cause(scene: Scene, register: int) -> Instruction | None:
     return next(iter(on_way_out or direct), None)
 
 
+def _only_idles(scene: Scene) -> bool:
+    """Whether the interrupted code is a loop that has no use for the changed registers."""
+    site = next((call.site for call in scene.calls if call.site >= hw.BIOS_SIZE), 0)
+    loop = scene.code.run_by(site, _LONGEST_IDLE_LOOP)
+    leaves = any(one.kind == "call" or one.sets(PC) or one.reads & scene.value for one in loop)
+    return not leaves and len(loop) < _LONGEST_IDLE_LOOP
+
+
 def changed(scene: Scene) -> Finding | None:
     if any(found.switches_stack and found.kind != "status" for found in stack.body(scene)):
         return None
@@ -50,6 +61,8 @@ def changed(scene: Scene) -> Finding | None:
     if cause and cause.pops:
         save = "pop in the opposite order to the pushes"
     if scene.call.site == watch.HANDLER_CALL:
+        if _only_idles(scene):
+            return None
         return scene.warning(
             "register-changed",
             f"the interrupt handler changes {listed(names)}: {values}",

@@ -60,7 +60,7 @@ def misaligned(scene: Scene) -> Finding | None:
     elif address >> 24 == hw.IO and size == 4:
         fix = f"{registers.name_at(address)} is a halfword: use `ldrh` and `strh`"
     else:
-        fix = f"keep the start and every step a multiple of {size}; the address is in {_origin(scene)}"
+        fix = f"keep its start and each step a multiple of {size}; it comes from {_origin(scene)}"
     name = "misaligned-load" if scene.kind in _LOADS else "misaligned-store"
     return scene.error(name, f"{_access(scene)}, which is not a multiple of {size}", effect, fix)
 

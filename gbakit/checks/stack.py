@@ -2,7 +2,7 @@
 
 from gbakit import hardware as hw
 from gbakit.checks.instructions import Instruction, numbers, register_name
-from gbakit.checks.scene import Scene
+from gbakit.checks.scene import Call, Scene
 from gbakit.findings import Finding
 from gbakit.machine.cpu.state import MODE, SP
 from gbakit.machine.cpu.status import IRQ
@@ -70,9 +70,9 @@ def unbalanced(scene: Scene) -> Finding | None:
     )
 
 
-def _may_switch(scene: Scene, entry: int) -> bool:
+def _may_switch(scene: Scene, call: Call) -> bool:
     """Whether a routine, or one that it calls, moves to a stack of its own."""
-    own = scene.code.run_by(entry)
+    own = [*scene.code.run_by(call.target), *scene.code.leading_to(call.last_site or scene.pc)]
     called = {found.target for found in own if found.kind == "call" and found.target}
     bodies = [own, *(scene.code.run_by(target) for target in called)]
     return any(found.switches_stack for instructions in bodies for found in instructions)
@@ -83,7 +83,7 @@ def overflow(scene: Scene) -> Finding | None:
     frames = [call for call in scene.calls if call.kind == watch.ROUTINE]
     last_above = next((call for call in frames if call.sp > floor), None)
     was_seen_coming = floor in (scene.value, hw.IWRAM << 24)
-    if not was_seen_coming and (last_above is None or _may_switch(scene, last_above.target)):
+    if not was_seen_coming and (last_above is None or _may_switch(scene, last_above)):
         return None
     if scene.status & MODE == IRQ:
         return scene.error(

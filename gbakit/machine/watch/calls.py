@@ -89,7 +89,8 @@ def _follows_call(m: State, address: int) -> bool:
 def _returned_astray(m: State, call: Call, target: int) -> None:
     moved = wide(registers(m)[SP]) - call.sp
     after_first = moved == 0 and 0 < target - call.first_site <= 4
-    if call.last_site and call.depth == m.depth and ((target ^ call.left_in_lr) & ~1 == 0 or after_first):
+    after_last = (target ^ call.left_in_lr) & ~1 == 0
+    if call.last_site and call.depth == m.depth and (after_first or after_last):
         incidents.report(m, watch.LOST_RETURN, target, 0, 0)
     elif not code.can_run(m, target):
         incidents.report(m, watch.BAD_RETURN, target, 0, 0)
