@@ -183,7 +183,8 @@ cursor_to:
     bx      lr
     .ltorg
 
-@ move_cursor: follow the pad; L changes the overlay and B puts it away.
+@ move_cursor: follow the pad; L changes the overlay, B puts the cursor away,
+@ and so does Start, which pauses.
 @   out:     r0 = 1 if it moved
 @   changes: r0-r3, r12
 move_cursor:
@@ -192,11 +193,13 @@ move_cursor:
     get     r4, pressed
     tst     r4, #KEY_L
     blne    next_overlay
-    tst     r4, #KEY_B
+    tst     r4, #KEY_B | KEY_START
     beq     .Lmove_cursor_pad
     bl      end_trip
     bl      clear_news
-    mov     r0, #HERO_TURN
+    tst     r4, #KEY_START
+    moveq   r0, #HERO_TURN
+    movne   r0, #PAUSED
     bl      enter
     b       .Lmove_cursor_still
 .Lmove_cursor_pad:
@@ -296,7 +299,7 @@ aim_power:
     push    {r4, lr}
     bl      move_cursor
     get     r4, pressed
-    tst     r4, #KEY_B
+    tst     r4, #KEY_B | KEY_START
     bne     .Laim_power_done
     tst     r4, #KEY_R
     beq     .Laim_power_cast
