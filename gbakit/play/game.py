@@ -14,8 +14,9 @@ from gbakit.playthrough.recorder import Recorder, RecordingFile, Take, free_path
 from gbakit.program import Program
 
 # A program may take many frames to save. The file waits until it has finished, within reason.
-QUIET_FRAMES = 10
-PATIENT_FRAMES = 120
+QUIET_FRAMES = 30
+PATIENT_FRAMES = 600
+_SURELY_SAVING = 5
 RECORDING_FRAMES = 300
 
 
@@ -96,28 +97,31 @@ class Game(Session):
             self.notify(f"The recording checks frame {self.recorder.frames}")
 
     def rest(self) -> None:
-        self._write_save()
+        if self.stopped or self._frames - self._changed_at >= _SURELY_SAVING:
+            self._write_save()
         self._write_recording()
 
     def close(self) -> None:
+        if self._frames and self.recorder and not self.recorder.frames:
+            self.advance(0)  # or the file would stay as it was for the build before
+        recorder, self.recorder = self.recorder, None
+        take = recorder.take() if recorder and recorder.frames else None
         try:
-            if self._frames and self.recorder and not self.recorder.frames:
-                self.advance(0)  # or the file would stay as it was for the build before
             self._finish_saving()
         finally:
             self._disk.shutdown()
             try:
                 self._rescue_save()
             finally:
-                self._finish_recording()
+                self._finish_recording(take)
 
     def _use(self, build: Build) -> None:
         first = self.console is None
         if self.console and self.recorder and self.running and self._is_current(build.program):
             self.notify("The ROM is the same, so the recording goes on")
             return
-        self._finish_saving()
         earlier = self.recorder.take() if self.recorder and self.recorder.pressed else None
+        self._finish_saving()
         save = self.save.load() if self.save else None
         console = self._switch_on(build.program, save, self.save.path if self.save else None)
         self._memory = console.save_data
@@ -140,16 +144,19 @@ class Game(Session):
         if memory != self._memory:
             self._memory, self._changed_at = memory, self._frames
             self._saving_since = self._saving_since or self._frames
-        if self._saving_since is not None and (
-            self._frames - self._changed_at >= QUIET_FRAMES
-            or self._frames - self._saving_since >= PATIENT_FRAMES
-        ):
+        if self._saving_since is None:
+            return
+        if self._frames - self._changed_at >= QUIET_FRAMES:
             self._saving_since = None
+            self._write_save()
+        elif (self._frames + 1 - self._saving_since) % PATIENT_FRAMES == 0:
             self._write_save()
 
     def _finish_saving(self) -> None:
         """Let a program that is in the middle of saving finish, and wait for the disk."""
-        while self._saving_since is not None and self.running:
+        while self.save and self.running and self._saving_since is not None:
+            if self._frames - self._saving_since >= PATIENT_FRAMES:
+                break
             self.advance(0)
         self._saving_since = None
         self._write_save()
@@ -184,20 +191,20 @@ class Game(Session):
             write_atomically(path, self.save.data)
             self.say(f"The save could not be written to {self.save.path}; it is in {path}")
 
-    def _finish_recording(self) -> None:
+    def _finish_recording(self, take: Take | None) -> None:
         if self.recording is None:
             return
-        if self.recorder is None or not self.recorder.frames:
+        if take is None:
             self.say("Nothing was played, so nothing was recorded")
             return
-        take, file = self.recorder.take(), self.recording
+        file = self.recording
         try:
             file.write(take)
         except InputError as error:
             self.say(str(error))
             file = RecordingFile(free_path(own_folder() / "rescued" / file.path.name))
             file.write(take)
-        self.say(f"Recorded {self.recorder.frames:,} frames in {file.path}; gbakit test plays it")
+        self.say(f"Recorded {take.frames:,} frames in {file.path}; gbakit test plays it")
         if take.mistakes:
             self.say(f"It fails until this is mended: {', '.join(take.mistakes)}")
         if self.trouble:

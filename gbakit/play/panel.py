@@ -43,6 +43,8 @@ def state(session: Session, paused: bool) -> Row:
     if isinstance(session, Game) and session.recorder and not session.recorder.over:
         minutes, seconds = divmod(int(session.recorder.frames * FRAME_SECONDS), 60)
         return Row(f"Recording {minutes}:{seconds:02}", "current")
+    if errors := sum(finding.severity == "error" for finding in session.findings):
+        return Row(f"{errors} error{'s' * (errors > 1)}", "error")
     return Row("Playing", "good")
 
 

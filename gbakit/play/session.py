@@ -127,7 +127,8 @@ class Session(ABC):
         """Pass on the findings and the lines of the log that the last frame brought."""
         assert self.console is not None
         found, log = self.console.findings, self.console.log
-        self._add(found[self._findings_seen :])
+        if len(found) != self._findings_seen:
+            self._add(found)
         for line in log[self._log_seen :]:
             self.say(f"log: {line}")
         self._findings_seen, self._log_seen = len(found), len(log)

@@ -29,6 +29,7 @@ class Take:
 
     program: Path
     save: bytes | None
+    frames: int
     lines: tuple[Line, ...]
     mistakes: tuple[str, ...]
 
@@ -105,7 +106,7 @@ class Recorder:
         program = self._console.program
         errors = [f.name for f in self._console.findings if f.severity == "error"]
         lines = (*self._lines, *ending)
-        return Take(program.path, self._save, lines, tuple(dict.fromkeys(errors)))
+        return Take(program.path, self._save, self.frames, lines, tuple(dict.fromkeys(errors)))
 
     def _check(self) -> None:
         if not self.over and not self._pictured:

@@ -5,6 +5,7 @@ import pytest
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.play import choice, saves
+from gbakit.playthrough.recorder import RecordingFile
 
 A = 1
 SAVE = Path("counter.sav")
@@ -33,8 +34,9 @@ def test_a_program_that_saves_nothing_leaves_no_file(start):
 def test_the_save_is_written_while_playing_and_never_half_made(start):
     game = start()
     press_a(game)
-    for _ in range(15):
+    for _ in range(40):
         game.run(1)
+        game.rest()
         game._collect(wait=True)
         assert not SAVE.exists() or SAVE.read_bytes() == saved(1)
     assert SAVE.exists()
@@ -46,6 +48,41 @@ def test_a_save_in_progress_is_finished_first(start, event):
     press_a(game)
     game.edit(".equ STEP, 2") if event == "reload" else getattr(game, event)()
     assert SAVE.read_bytes() == saved(1)
+
+
+def slow_saver(source, frames):
+    """Writes one more byte of the save in each frame."""
+    source.write_text(
+        f""".include "start.s"
+        .include "vblank.s"
+        main: mov r4, #0x0e000000
+              ldr r5, ={frames}
+        1:    bl wait_vblank
+              mov r0, #1
+              subs r5, r5, #1
+              strbge r0, [r4], #1
+              b 1b
+        """
+    )
+
+
+def test_a_save_that_takes_seconds_is_finished_and_the_recording_ends_where_it_did(start, source):
+    slow_saver(source, 400)
+    game = start(recording=RecordingFile(Path("take.play")))
+    game.run(50)
+    game.close()
+    assert SAVE.read_bytes().count(1) == 400
+    assert "wait 50 frames" in Path("take.play").read_text()
+
+
+def test_a_program_that_never_stops_saving_is_written_anyway_and_not_run_on(start, source):
+    slow_saver(source, 30_000)
+    game = start()
+    game.run(700)
+    game._collect(wait=True)
+    assert SAVE.read_bytes().count(1) == 600
+    game.close()
+    assert game.console.frame == 700
 
 
 def test_the_save_outlives_reloads_bad_builds_and_the_window(start):

@@ -6,6 +6,7 @@ from gbakit.findings import Finding, Place
 from gbakit.play import panel
 from gbakit.play.panel import Row
 from gbakit.play.view import BAR_HEIGHT, PANEL_WIDTH, Scene, View, picture_area, window_size
+from gbakit.playthrough.recorder import RecordingFile
 from gbakit.screen import to_rgb
 
 PICTURE = np.random.default_rng(0).integers(0, 0x8000, (160, 240), np.uint16)
@@ -49,6 +50,22 @@ def test_the_panel_has_the_variables_and_puts_errors_first(start, source):
     assert Row("count", "code", "1") in rows
     assert texts.index("counter.s:9  error") < texts.index("counter.s:3  warning")
     assert {"ldr r0, [r1]", "Fix: mend it", "gbakit explain wrong"} <= set(texts)
+
+
+def test_a_mistake_made_while_playing_is_shown_and_said_once(start, source, said, replay):
+    source.write_text(source.read_text().replace("ldr     r6, [r5]", "ldr     r6, [r5, #1]"))
+    game = start(recording=RecordingFile(source.with_name("take.play")))
+    for _ in range(2):
+        game.run(15)
+        game.run(15, 1)
+        game.restart()
+    assert "ldr r6, [r5, #1]" in [row.text for row in panel.rows(game)]
+    game.close()
+    assert (sum("[r5, #1]" in line for line in said), game.exit_code) == (1, 1)
+    assert "[r5, #1]" in replay("take.play")
+    script = source.with_name("take.play")
+    script.write_text(script.read_text().replace("# allow", "allow"))
+    assert replay(script) == ""
 
 
 def test_a_failed_build_replaces_the_picture_until_the_old_one_is_resumed(start):
