@@ -177,21 +177,29 @@ class ProfiledGBA(GBA):
         return super()._attend(news)
 
     def call(self, routine: Where, *, within: int = 600, **registers: int) -> Returned:
-        self._trace["called"] = 1
+        levels, self._trace["called"] = self._trace["levels"].copy(), 1
+        entries, known = self._trace["entries"].copy(), self._trace["known"]
+        self._trace["known"] = 0
         try:
             return super().call(routine, within=within, **registers)
         finally:
-            self._trace["called"] = 0
+            self._trace["called"], self._trace["known"] = 0, known
+            self._trace["levels"], self._trace["entries"] = levels, entries
 
     def power_cycle(self) -> None:
         self._collect()
         self._frames_before = self._finished
         super().power_cycle()
+        self._forget_calls()
 
     def _restore(self, state: Any) -> None:
         self._collect()
         super()._restore(state)
         self._frames_before = self._finished - self.frame
+        self._forget_calls()
+
+    def _forget_calls(self) -> None:
+        self._trace["known"] = self._trace["levels"] = self._trace["entries"] = 0
 
     def _collect(self) -> None:
         """Take the machine's spans, and enter each frame that they finish."""

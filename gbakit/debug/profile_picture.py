@@ -27,10 +27,10 @@ from gbakit.hardware import FRAME_CYCLES, LINE_CYCLES, LINES, VBLANK_CYCLES
 _SCALE = 2
 _LEFT, _PLOT, _WIDTH = 44, 3 * LINES, 44 + 3 * LINES + 16
 _RIGHT = _LEFT + _PLOT
-_LETTER, _ROW, _HISTORY, _MOST_ROWS = 6, 14, 120, 12
+_LETTER, _ROW, _HISTORY, _MOST_ROWS = 6, 14, 120, 16
 _PAPER, _INK, _FAINT, _GRID, _VBLANK = "#ffffff", "#1c2330", "#66707f", "#d5dae2", "#fbf3d9"
 _COLOURS = ("#4c8fdb", "#b584e0", "#ee7f58", "#47b88a", "#e9ecf1")  # in the order of KINDS
-_PROGRAM_SHADE, _FUNNEL = "#a3c8f4", "#eef2f9"
+_PROGRAM_SHADE, _REPEATED, _FUNNEL = "#a3c8f4", "#d6e7fb", "#eef2f9"
 _LEGIBLE = 6 * _LETTER + 4  # the narrowest bar that shows the start of its name
 _STACKING = (DMA, INTERRUPTS, BIOS, PROGRAM)
 
@@ -41,6 +41,7 @@ class _Bar(NamedTuple):
     end: int
     node: int
     waits: bool
+    calls: int  # 0 if it goes on with a call that began earlier
 
 
 def picture(profile: Profile, title: str) -> bytes:
@@ -48,17 +49,18 @@ def picture(profile: Profile, title: str) -> bytes:
     bars = list(_bars(profile))
     rows = max(bar.row for bar in bars) + 1
     canvas = _Canvas(326 + rows * _ROW)
-    canvas.text(_LEFT, 8, f"{title}: frames {profile.first:,} to {profile.last:,}", most=_PLOT)
+    frames = f": frames {profile.first:,} to {profile.last:,}"
+    canvas.text(_LEFT, 8, _shortened(title, _PLOT - len(frames) * _LETTER) + frames)
     x = _RIGHT
     for kind in reversed(range(len(KINDS))):
         x -= len(KINDS[kind]) * _LETTER
         canvas.text(x, 24, KINDS[kind])
         canvas.box(x - 12, 25, x - 3, 34, _COLOURS[kind])
         x -= 24
-    canvas.text(_LEFT, 24, "Share of each frame", _FAINT)
+    canvas.text(_LEFT, 24, "Each frame's work (dashes: as long as VBlank)", _FAINT)
     _history(canvas, profile, 44)
-    heading = f"Frame {profile.busiest_number:,}: {busiest_summary(profile)}"
-    canvas.text(_LEFT, 196, heading)
+    work, wait = busiest_summary(profile)
+    canvas.text(_LEFT, 196, f"Frame {profile.busiest_number:,}: {work}. It {wait}.")
     _strip(canvas, profile, 214)
     lines = _busy_lines(profile.busiest_spans)
     _funnel(canvas, lines, 244, 285)
@@ -72,13 +74,9 @@ class _Canvas:
         self.draw = ImageDraw.Draw(self._image)
         self._font = ImageFont.load_default_imagefont()
 
-    def text(self, x: int, y: int, text: str, colour: str = _INK, most: int = _WIDTH) -> None:
-        """At most `most` pixels of it."""
-        room = most // _LETTER
-        text = text if len(text) <= room else f"{text[: room - 1]}~"
-        self.draw.text(
-            (x, y), text.encode("latin-1", "replace").decode("latin-1"), colour, self._font
-        )
+    def text(self, x: int, y: int, text: str, colour: str = _INK) -> None:
+        in_font = text.encode("latin-1", "replace").decode("latin-1")
+        self.draw.text((x, y), in_font, colour, self._font)
 
     def tick(self, x: int, y: int, label: str) -> None:
         self.box(x, y, x + 1, y + 3, _FAINT)
@@ -94,6 +92,11 @@ class _Canvas:
         file = io.BytesIO()
         self._image.resize(size, Image.Resampling.NEAREST).save(file, "PNG")
         return file.getvalue()
+
+
+def _shortened(text: str, pixels: int) -> str:
+    room = pixels // _LETTER
+    return text if len(text) <= room else f"{text[: room - 1]}~"
 
 
 def _step(span: int, most: int) -> int:
@@ -123,8 +126,6 @@ def _history(canvas: _Canvas, profile: Profile, top: int) -> None:
     y = bottom - round(VBLANK_CYCLES * _HISTORY / FRAME_CYCLES)
     for x in range(_LEFT, _RIGHT, 6):
         canvas.box(x, y, x + 3, y + 1, _INK)
-    canvas.box(_RIGHT - 107, y - 12, _RIGHT, y - 1, _COLOURS[WAITING])
-    canvas.text(_RIGHT - 104, y - 12, "as long as VBlank")
 
     def middle(frame: int) -> int:
         return _LEFT + (2 * (frame - profile.first) + 1) * _PLOT // (2 * count)
@@ -172,12 +173,15 @@ def _bars(profile: Profile) -> Iterator[_Bar]:
     for start, length, node, kind, calls in zip(*(c.tolist() for c in spans), strict=True):
         path = [(above, kind == WAITING) for above in paths[node][:_MOST_ROWS]]
         same = 0
-        while same < min(len(path), len(going)) and going[same][3:] == path[same]:
+        while same < min(len(path), len(going)) and going[same][3:5] == path[same]:
             same += 1
         if calls:
             same = min(same, len(paths[node]) - 1)
         yield from (bar._replace(end=start) for bar in going[same:])
-        going[same:] = [_Bar(row, start, start, *path[row]) for row in range(same, len(path))]
+        going[same:] = [
+            _Bar(row, start, start, *path[row], calls * (row == len(paths[node]) - 1))
+            for row in range(same, len(path))
+        ]
         end = start + length
     yield from (bar._replace(end=end) for bar in going)
 
@@ -219,18 +223,20 @@ def _flames(
         return _LEFT + min(max(x, 0), _PLOT)
 
     canvas.box(_LEFT, top - 4, x_of(VBLANK_CYCLES), bottom + 3, _VBLANK)
-    placed = sorted(bar._replace(start=x_of(bar.start), end=x_of(bar.end)) for bar in bars)
-    for row, left, right, node, waits in placed:
+    placed = [bar._replace(start=x_of(bar.start), end=x_of(bar.end)) for bar in bars]
+    placed = [bar for bar in placed if bar.start < _RIGHT and bar.end >= _LEFT]
+    for row, left, right, node, waits, _ in placed:
         kind, y = WAITING if waits else kinds[node], top + row * _ROW
         colour = _PROGRAM_SHADE if kind == PROGRAM else _COLOURS[kind]
         canvas.box(left, y, right - (right - left > 2), y + _ROW - 1, colour)
-    for (row, left, right, node, waits), count in _repeats(placed):
-        name, y = tree.name(node) + f" x{count}" * (count > 1), top + row * _ROW
-        width = len(name) * _LETTER + 4
-        if count > 1 and right - left >= width:
-            canvas.box(left, y + 1, left + width, y + _ROW - 2, _PAPER)
-        if right - left >= (width if count > 1 else min(width, _LEGIBLE)):
-            canvas.text(left + 2, y + 1, name, _FAINT if waits else _INK, right - left - 4)
+    for row, left, right, node, waits, count in _repeats(placed):
+        times, y = f" x{count}" * (count > 1), top + row * _ROW
+        name, room = tree.name(node), right - left - 4 - len(times) * _LETTER
+        if room >= min(len(name) * _LETTER, _LEGIBLE - 4):
+            label = _shortened(name, room) + times
+            if times:
+                canvas.box(left, y, left + len(label) * _LETTER + 4, y + _ROW - 1, _REPEATED)
+            canvas.text(left + 2, y + 1, label, _FAINT if waits else _INK)
     step = _step(last - first, 14)
     for line in range(first, last + 1):
         number = scanline(line * LINE_CYCLES)
@@ -240,17 +246,18 @@ def _flames(
     canvas.text(_LEFT, bottom + 21, "Each routine is drawn below its caller.", _FAINT)
 
 
-def _repeats(bars: list[_Bar]) -> list[tuple[_Bar, int]]:
-    """Bars in pixels. Close calls of one routine, each too narrow for a name, count as one."""
-    groups: list[tuple[_Bar, int]] = []
-    joins = False
-    for bar in bars:
-        last, count = groups[-1] if groups else (bar, 0)
-        narrow = bar.end - bar.start < _LEGIBLE and not bar.waits
-        close = (last.row, last.node) == (bar.row, bar.node) and bar.start - last.end < _LEGIBLE
-        if joins and narrow and close:
-            groups[-1] = last._replace(end=bar.end), count + 1
+def _repeats(bars: list[_Bar]) -> list[_Bar]:
+    """The bars to name, in pixels. Narrow calls of one routine that fill a stretch count as one."""
+    named = [bar for bar in bars if bar.end - bar.start >= _LEGIBLE]
+    narrow = [bar for bar in bars if bar.end - bar.start < _LEGIBLE and not bar.waits]
+    groups: list[list[_Bar]] = []
+    for bar in sorted(narrow, key=lambda bar: (bar.node, bar.start, bar.end)):
+        if groups and groups[-1][-1].node == bar.node and bar.start - groups[-1][-1].end < _LEGIBLE:
+            groups[-1].append(bar)
         else:
-            groups.append((bar, 1))
-        joins = narrow
-    return groups
+            groups.append([bar])
+    for group in groups:
+        whole = group[0]._replace(end=group[-1].end, calls=sum(bar.calls for bar in group))
+        if 2 * sum(bar.end - bar.start for bar in group) > whole.end - whole.start:
+            named.append(whole)
+    return named

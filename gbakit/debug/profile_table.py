@@ -18,29 +18,31 @@ def scanline(cycle: int) -> int:
     return (cycle // LINE_CYCLES + HEIGHT) % LINES
 
 
-def busiest_summary(profile: Profile) -> str:
+def busiest_summary(profile: Profile) -> tuple[str, str]:
     """How busy the busiest frame was, and when it first had nothing to do."""
     spans, period = profile.busiest_spans, profile.busiest
     busy = period.cycles - period.kinds["waiting"]
     text = f"{busy:,} cycles of work, {busy / FRAME_CYCLES:.1%} of a frame"
     waits = np.flatnonzero((spans.kinds == WAITING) & (spans.lengths > 0))
     if not len(waits):
-        return f"{text}; it never waits"
+        return text, "never waits"
     # The wait that an earlier frame began may still be on for a few cycles.
     longest = waits[np.argmax(np.minimum(spans.lengths[waits], LINE_CYCLES // 2))]
     start = int(spans.starts[longest])
     where = "in VBlank" if start < VBLANK_CYCLES else "after VBlank"
-    return f"{text}; it starts to wait on line {scanline(start)}, {where}"
+    return text, f"starts to wait on line {scanline(start)}, {where}"
 
 
 def table(profile: Profile, top: int, with_callees: bool = False) -> str:
     """The report. It lists `top` routines, or all for 0, by own cycles or with their callees."""
     whole, busiest = profile.whole, profile.busiest
     frames = whole.cycles / FRAME_CYCLES
+    work, wait = busiest_summary(profile)
     lines = [
         f"Frames {profile.first:,} to {profile.last:,}: {whole.cycles:,} cycles. "
         f"A frame has {FRAME_CYCLES:,}, and its VBlank {VBLANK_CYCLES:,}.",
-        f"The busiest is frame {profile.busiest_number:,}: {busiest_summary(profile)}.",
+        f"The busiest is frame {profile.busiest_number:,}: {work}.",
+        f"It {wait}.",
     ]
     if full := ranges(profile.full_frames):
         more = ", ..." * (len(full) > _MOST_RANGES)
@@ -68,7 +70,7 @@ def _kind(period: Period, kind: str, frames: float) -> tuple[str, str, str]:
 def _waits(period: Period) -> list[str]:
     waits = sorted((c for c in period.routines() if c.waiting), key=lambda cost: -cost.waiting)
     names = ", ".join(cost.name for cost in waits[:_MOST_WAITS])
-    return [f"It waits in {names}{', ...' * (len(waits) > _MOST_WAITS)}."] if waits else []
+    return [f"The waiting is in {names}{', ...' * (len(waits) > _MOST_WAITS)}."] if waits else []
 
 
 def _routines(

@@ -162,6 +162,19 @@ third:  bx lr
     assert rows["first"][1:4] == (1, 2, cycles)  # a cycle each, in IWRAM
     assert rows["second"][1:3] == (1, 1 + 3)
     assert rows["third"].calls == 1
+    assert rows["second"].with_callees == cycles - 2
+
+
+def test_routines_that_jump_to_each_other_for_ever_keep_a_short_path(source):
+    body = "main:\n" + "".join(
+        f".global s{n}\ns{n}: add r0, r0, #1; b s{(n + 1) % 9}\n" for n in range(9)
+    )
+    profile = profiled(source(body), 3, first=2, last=3)
+    tree = profile.whole.tree
+    assert len(tree.nodes) < 20
+    assert max(len(tree.path(node)) for node in range(len(tree.nodes))) <= 6
+    calls = [costs(profile.whole)[f"s{n}"].calls for n in range(9)]
+    assert 1000 < min(calls) >= max(calls) - 1
 
 
 def test_recursion_is_counted_once_however_deep(source):

@@ -13,6 +13,8 @@ from gbakit.machine.watch import trace_state as ts
 from gbakit.machine.watch.state import MOST_CALLS
 from gbakit.machine.watch.trace_state import MOST_NODES, MOST_SPANS
 
+MOST_JUMPS = 4  # in a row that count as calls; each further one takes the place of the last
+
 
 @inline
 def _unmirrored(pc: int) -> int:
@@ -64,14 +66,21 @@ def _child(m: State, caller: int, owner: int) -> int:
 
 
 @compiled
-def _within(m: State, level: int, pc: int) -> int:
-    """The node of an address, during a call that may have jumped on to another routine."""
-    owner = _owner(m, pc)
+def _within(m: State, depth: int, pc: int) -> int:
+    """The node of an address during a call. A jump on to another routine counts as calling it."""
+    t, index, owner = m.trace, depth & MOST_CALLS - 1, _owner(m, pc)
+    level = wide(t.levels[index])
     if not owner and not level:
         owner = ts.IN_BIOS if pc < hw.BIOS_SIZE else hw.ROM << 24
-    if not owner or m.trace.nodes[level].owner == owner:
+    if not owner or t.nodes[level].owner == owner:
         return level
-    return _child(m, level, owner)
+    above, jumps = level, 0
+    while above and above != t.entries[index] and t.nodes[above].owner != owner:
+        above, jumps = wide(t.nodes[above].parent), jumps + 1
+    if t.nodes[above].owner != owner:
+        above = _child(m, level if jumps < MOST_JUMPS else t.nodes[level].parent, owner)
+    t.levels[index] = above
+    return above
 
 
 @compiled
@@ -81,8 +90,7 @@ def _level(m: State, depth: int) -> int:
     site, target = wide(call.site), wide(call.target)
     if call.kind == watch.INTERRUPT:  # what it interrupts is not its caller
         return _child(m, 0, ts.IN_INTERRUPT)
-    below = wide(m.trace.levels[depth - 1 & MOST_CALLS - 1]) if depth > 1 else 0
-    caller = 0 if site & ~1 == RETURN_TO_HOST else _within(m, below, site)
+    caller = 0 if site & ~1 == RETURN_TO_HOST else _within(m, depth - 1, site)
     if call.kind == watch.BIOS_CALL:
         word = memory.fetch(m, site)
         is_swi = word >> 8 == 0xDF if site & 1 else word >> 24 & 15 == 15
@@ -99,9 +107,10 @@ def _current(m: State) -> int:
     """The node of the instruction at pc."""
     t = m.trace
     for depth in range(max(t.known, m.depth - MOST_CALLS) + 1, m.depth + 1):
-        t.levels[depth & MOST_CALLS - 1] = _level(m, depth)
+        index = depth & MOST_CALLS - 1
+        t.levels[index] = t.entries[index] = _level(m, depth)
     t.known = m.depth
-    return _within(m, t.levels[m.depth & MOST_CALLS - 1] if m.depth else 0, m.pc)
+    return _within(m, m.depth, m.pc)
 
 
 @compiled
@@ -151,7 +160,7 @@ def _count_call(m: State) -> None:
 def arrived(m: State) -> None:
     """The CPU has come to pc, from the last segment or from the host."""
     t = m.trace
-    t.known = min(t.known, m.depth) if t.running else 0
+    t.known = min(t.known, m.depth)
     if t.running and m.tracing & ts.VISITS:
         _visited(m)
     if m.tracing & ts.TIMES:

@@ -59,7 +59,8 @@ class Trace(Record):
     span_count: int
     visits: int  # a host address
     visit_count: int
-    levels: Any = array(np.int32, MOST_CALLS)  # the node of each of State.calls
+    entries: Any = array(np.int32, MOST_CALLS)  # the node that each of State.calls began in
+    levels: Any = array(np.int32, MOST_CALLS)  # and the one that it is in now
     starts: Any = array(np.uint32, MOST_ROUTINES)  # of the routines, in order
     ends: Any = array(np.uint32, MOST_ROUTINES)
     node_table: Any = array(np.uint16, 2 * MOST_NODES)
