@@ -90,6 +90,13 @@ on_b:
 """
 
 
+@pytest.fixture(params=["gnu", "llvm"])
+def toolchain(request):
+    if request.param == "gnu" and not shutil.which("arm-none-eabi-as"):
+        pytest.skip("binutils is not installed")
+    return request.param
+
+
 def covered(program, frames=3):
     coverage = Coverage()
     with coverage.console(program) as gba:
@@ -97,10 +104,7 @@ def covered(program, frames=3):
     return {file.path.name: file for file in coverage.files()}
 
 
-@pytest.mark.parametrize("toolchain", ["gnu", "llvm"])
 def test_each_line_and_each_way_of_each_branch(source, toolchain):
-    if toolchain == "gnu" and not shutil.which("arm-none-eabi-as"):
-        pytest.skip("binutils is not installed")
     path = source(GAME)
     file = covered(Program.load(path, toolchain=toolchain))["game.s"]
     notes = {n: text.partition("@")[2] for n, text in enumerate(path.read_text().split("\n"), 1)}
@@ -112,6 +116,13 @@ def test_each_line_and_each_way_of_each_branch(source, toolchain):
         if re.search("taken|passed|branch", note)
     }
     assert [name for (_, name), ran in file.routines.items() if not ran] == ["unused"]
+
+
+def test_a_macro_counts_at_the_line_that_uses_it(source, toolchain):
+    body = ".macro twice\nbne .\nbeq .\n.endm\nmain: movs r0, #0\ntwice\ntwice"
+    file = covered(Program.load(source(body), toolchain=toolchain))["game.s"]
+    assert file.lines == {5: True, 6: True, 7: False}
+    assert (file.branches[6, 0], file.branches[6, 1]) == ((False, True), (True, False))
 
 
 def test_it_agrees_with_running_an_instruction_at_a_time():
