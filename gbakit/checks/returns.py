@@ -24,7 +24,15 @@ def _loader(scene: Scene) -> Instruction | None:
     found = scene.instruction
     if found.kind.startswith("load"):
         return found
-    return scene.code.setter(found.reads.bit_length() - 1, scene.pc) if found.reads else None
+    register = found.reads.bit_length() - 1
+    setter = scene.code.setter(register, scene.pc) if found.reads else None
+    if setter or register != LR or not scene.depth:
+        return setter
+    # It was set before a branch: take the last candidate since the latest call.
+    since = scene.code.run_by(scene.call.last_site or scene.call.target)
+    setters = [one for one in since if one.sets(register) and one.kind != "call"]
+    leads_here = (one for one in reversed(setters) if found in scene.code.run_by(one.following))
+    return next(leads_here, None)
 
 
 def _is_meant(scene: Scene) -> bool:
@@ -44,18 +52,25 @@ def _no_caller(scene: Scene) -> Finding:
 
 
 def lost(scene: Scene) -> Finding | None:
-    if _is_meant(scene):
+    call, body, is_certain = scene.call, stack.body(scene), scene.value
+    earlier = next((one for one in body if one.following == scene.address), None)
+    if _is_meant(scene) or not (is_certain or (earlier and not stack.is_switched(scene))):
         return None
-    call, body = scene.call, stack.body(scene)
+    if finding := stack.branch_for_call(scene):
+        return finding
     if not scene.depth:
         return _no_caller(scene)
     saves = next((one for one in body if one.uses(LR) and not one.jumps), None)
     at, fix = call.first_site, _SAVE_LR_THUMB if scene.pc & 1 else _SAVE_LR
-    if saves and saves.address > call.first_site >= call.target:
+    if saves and earlier and not is_certain:
+        at, fix = earlier.address, "save lr before this call, and restore it before returning"
+    elif saves and saves.address > call.first_site >= call.target:
         fix = f"lr is saved too late, at {scene.place(saves.address)}: do that before this call"
     elif saves:
         at = call.last_site
-        fix = f"{scene.place(saves.address)} saves lr: restore it after this call, before returning"
+        undo = f"`pop {stack.register_list(saves)}`" if saves.pushes else "restore it"
+        undo = "pop it" if saves.pushes and scene.pc & 1 else undo
+        fix = f"{scene.place(saves.address)} saves lr: {undo} after this call, before returning"
     routine = scene.routine
     lands, returns = scene.place(scene.address), scene.place(scene.pc)
     goes = "jumps to itself" if scene.address == scene.pc else f"goes back to {lands}"
@@ -96,31 +111,29 @@ def astray(scene: Scene) -> Finding | None:
         return None
     elif scene.program.kind_at(target & ~1) in ("arm", "thumb") and not (loader and loader.pops):
         return flow.wrong_state(scene, scene.pc, target)
-    goes = f"{scene.routine} returns to {scene.named(target & ~1)}, not to {_caller(scene)}"
     if not scene.depth:
-        return _no_caller(scene)
+        return stack.branch_for_call(scene) or _no_caller(scene)
+    goes = f"{scene.routine} returns to {scene.named(target & ~1)}, not to {_caller(scene)}"
     if loader and loader.base == SP and (finding := _wrong_direction(scene, loader)):
         return finding
     if loader and loader.base == SP:
         if scene.registers[SP] == scene.call.sp:
             return _overwritten(scene, loader, goes)
-        how, fix, at = stack.imbalance(scene)
+        how, fix, at = stack.imbalance(scene, loader)
         message = f"the return address is taken from the wrong word, leaving {how}"
         return scene.error("wrong-pop", message, goes, fix, at)
     if scene.call.site == watch.HANDLER_CALL and scene.instruction.opcode is not None:
         fix = "return with `bx lr`: the BIOS called the handler, and ends the interrupt itself"
         return scene.error("bad-return", "this does not return to the BIOS", goes, fix)
-    writers = [one for one in stack.body(scene) if one.sets(LR) and one.kind != "call"]
-    writer = loader or (writers[-1] if writers else None)
-    register = register_name(writer.writes.bit_length() - 1) if writer else "lr"
+    register = register_name(loader.writes.bit_length() - 1) if loader else "lr"
     return scene.error(
         "return-address-lost",
         f"this overwrites {register}, which held the return address"
-        if writer
+        if loader
         else "lr no longer holds the return address",
         goes,
         f"use another register, or save lr: {_SAVE_LR}",
-        writer.address if writer else 0,
+        loader.address if loader else 0,
     )
 
 

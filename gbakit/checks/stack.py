@@ -15,8 +15,34 @@ def register_list(found: Instruction) -> str:
 
 def body(scene: Scene) -> list[Instruction]:
     """The instructions of the routine that is running."""
-    entry = scene.code.run_by(scene.call.target) if scene.depth else []
-    return list(dict.fromkeys([*entry, *scene.code.leading_to(scene.pc), scene.instruction]))
+    code, call = scene.code, scene.call
+    entry = code.run_by(call.target if scene.depth else hw.ROM << 24)
+    later = code.run_by(call.first_site) if call.first_site else []
+    return list(dict.fromkeys([*entry, *later, *code.leading_to(scene.pc), scene.instruction]))
+
+
+def branch_for_call(scene: Scene) -> Finding | None:
+    """A `b` that led to this return, and that has code after it which only a return could reach."""
+    program, instructions = scene.program, body(scene)
+    reached = {one.target for one in instructions if one.kind == "branch"}
+    for one in instructions:
+        if one.kind != "branch" or one.is_conditional or one.target is None:
+            continue
+        after, callee = one.following & ~1, program.label_at(one.target & ~1)
+        label = program.label_at(after)
+        is_dead = one.following not in reached and label is not None and label[1] > 0
+        if not is_dead or program.kind_at(after) == "data" or not callee or callee[1]:
+            continue
+        in_table = scene.code.before(one.address).jumps
+        if not in_table and any(to.address == scene.pc for to in scene.code.run_by(one.target)):
+            return scene.error(
+                "bad-return",
+                f"this enters {callee[0]} with `b`, which leaves no return address in lr",
+                f"the return at {scene.place(scene.pc)} uses an old one, and never comes back here",
+                f"write `bl {callee[0]}`",
+                one.address,
+            )
+    return None
 
 
 def is_switched(scene: Scene) -> bool:
@@ -30,13 +56,15 @@ def is_switched(scene: Scene) -> bool:
     return is_far and any(found.switches_stack for found in body(scene))
 
 
-def imbalance(scene: Scene) -> tuple[str, str, int]:
+def imbalance(scene: Scene, loader: Instruction | None = None) -> tuple[str, str, int]:
     """How sp differs from what it was at the call, the fix, and the instruction to blame."""
     moved = scene.registers[SP] - scene.call.sp
     how = f"{abs(moved)} bytes {'too few' if moved > 0 else 'too many'} on the stack"
     pushes = [found for found in body(scene) if found.pushes]
-    last = [scene.instruction, *scene.code.leading_to(scene.pc)]
+    last = [loader or scene.instruction, *scene.code.leading_to(scene.pc)]
     pop = next((found for found in last if found.pops), None)
+    if pop:
+        pushes = [push for push in pushes if pop in scene.code.run_by(push.address)]
     if len(pushes) == 1 and pop is None and moved < 0:
         push = pushes[0]
         fix = f"`pop {register_list(push)}` before the return at {scene.place(scene.pc)}"
@@ -61,7 +89,7 @@ def unbalanced(scene: Scene) -> Finding | None:
     if is_switched(scene):
         return None
     how, fix, at = imbalance(scene)
-    return scene.error(
+    return branch_for_call(scene) or scene.error(
         "unbalanced-stack",
         f"{scene.routine} returns with {how}",
         "its caller will pop the wrong words, and each call moves sp further",

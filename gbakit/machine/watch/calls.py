@@ -91,13 +91,16 @@ def _returned_astray(m: State, call: Call, target: int) -> None:
     after_first = moved == 0 and 0 < target - call.first_site <= 4
     after_last = (target ^ call.left_in_lr) & ~1 == 0
     if call.last_site and call.depth == m.depth and (after_first or after_last):
-        incidents.report(m, watch.LOST_RETURN, target, 0, 0)
+        incidents.report(m, watch.LOST_RETURN, target, 0, 1)
     elif not code.can_run(m, target):
         incidents.report(m, watch.BAD_RETURN, target, 0, 0)
     elif m.depth and 0 < abs(moved) < NEAR and _saved_lr(m, call) and _follows_call(m, target):
         incidents.report(m, watch.STALE_RETURN, target, 0, 0)
-    elif m.depth and moved == 0 and 0 < target - call.back < CASES_REACH:
-        _leave(m, m.depth)
+    else:
+        if call.last_site and _follows_call(m, target):  # perhaps one of its own earlier calls
+            incidents.report(m, watch.LOST_RETURN, target, 0, 0)
+        if m.depth and moved == 0 and 0 < target - call.back < CASES_REACH:
+            _leave(m, m.depth)
 
 
 @compiled
