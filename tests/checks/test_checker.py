@@ -103,8 +103,10 @@ def test_a_header_that_a_console_would_refuse(assemble, at, says):
     assert says in found.message
 
 
-def test_the_builds_warnings_are_findings_too(assemble):
-    assert names(GBA(assemble("b .\n.section .notes\n.word 1"))) == ["section-left-out"]
+def test_the_builds_warnings_are_findings_too(assemble, tmp_path):
+    (tmp_path / "game.gba").write_bytes(assemble("b .").rom)
+    (tmp_path / "game.elf").write_bytes(assemble("nop; b .").elf)
+    assert names(GBA(tmp_path / "game.gba")) == ["stale-elf"]
 
 
 @pytest.mark.parametrize("suffix", [".s", ".elf", ".gba"])

@@ -51,8 +51,8 @@ CALLS_KEPT = 16  # with an incident
 MOST_INCIDENTS = 32  # between two looks by the host
 SEEN_SIZE = 8192
 MOST_BREAKPOINTS = 64
-MOST_RUNS = 1 << 16
-MOST_CONTRACTS = 1 << 13
+MOST_RUNS = 1 << 14
+MOST_CONTRACTS = 1 << 12
 
 
 class Call(Record):
