@@ -1,0 +1,172 @@
+@ hud.s: the text during play: lives, stars, hints and the meter.
+
+    .equ PLAIN, TEXT_WHITE | TEXT_PANEL
+    .equ GOLD,  TEXT_YELLOW | TEXT_PANEL
+    .equ GOOD,  TEXT_GREEN | TEXT_PANEL
+    .equ BAD,   TEXT_RED | TEXT_PANEL
+    .equ COOL,  TEXT_BLUE | TEXT_PANEL
+    .equ DIM,   TEXT_GREY | TEXT_PANEL
+
+    .equ METER_ROW,   TEXT_ROWS - 2
+    .equ GAUGE_CELLS, 2             @ the length of a bar
+
+    .section .rodata
+rule_names:                         @ 8 bytes each
+    .ascii "Ledge\0\0\0", "Early\0\0\0", "Wall\0\0\0\0"
+    .ascii "Queue\0\0\0", "Coast\0\0\0", "Nudge\0\0\0"
+news_saved:  .asciz " saved: "
+news_missed: .asciz " missed: "
+    .balign 4
+
+    .text
+
+@ draw_status: the top row, and the meter if it is on.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_status:
+    push    {lr}
+    mov     r0, #0
+    mov     r1, #0
+    mov     r2, #CHAR_HEART
+    ldr     r3, =TEXT_RED
+    bl      text_char
+    ldr     r2, [r5, #GAME_LIVES]
+    ldr     r3, =TEXT_WHITE
+    bl      text_number
+    mov     r0, #3
+    ldr     r3, =TEXT_YELLOW
+    bl      draw_star_count
+    pop     {lr}
+    ldr     r0, =meter_on
+    ldr     r0, [r0]
+    cmp     r0, #0
+    bne     draw_meter
+    bx      lr
+    .ltorg
+
+@ draw_star_count: the stars found in this level, of how many.
+@   in:      r0 = column, r1 = row, r3 = style, r5 = game
+@   changes: r0, r2, r12
+draw_star_count:
+    push    {lr}
+    mov     r2, #CHAR_STAR
+    bl      text_char
+    ldr     r2, [r5, #GAME_FOUND]
+    bl      text_number
+    mov     r2, #'/'
+    bl      text_char
+    ldr     r2, [r5, #GAME_TOTAL]
+    pop     {lr}
+    b       text_number
+
+@ draw_playing: the status, and a hint while there is one.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_playing:
+    push    {lr}
+    bl      draw_status
+    ldr     r0, [r5, #GAME_HINT_TIMER]
+    cmp     r0, #0
+    beq     .Ldraw_playing_done
+    mov     r0, #1
+    mov     r1, #1
+    mov     r2, #TEXT_COLUMNS - 2
+    mov     r3, #4
+    bl      text_box
+    mov     r0, #2
+    mov     r1, #2
+    ldr     r2, [r5, #GAME_HINT]
+    ldr     r3, =PLAIN
+    bl      text_print
+.Ldraw_playing_done:
+    pop     {lr}
+    bx      lr
+    .ltorg
+
+@ draw_meter: a gauge for each rule, and the latest news of them.
+@   changes: r0, r1, r2, r3, r12
+draw_meter:
+    push    {r4, lr}
+    mov     r0, #0
+    mov     r1, #METER_ROW
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #2
+    ldr     r4, =PLAIN
+    bl      text_fill
+    mov     r4, #RULES - 1
+.Ldraw_meter_next:
+    mov     r0, r4
+    bl      draw_gauge
+    subs    r4, r4, #1
+    bpl     .Ldraw_meter_next
+    pop     {r4, lr}
+    b       draw_news
+    .ltorg
+
+@ draw_gauge: a rule's name, what is left of its window, and the window's size.
+@   in:      r0 = rule
+@   changes: r0, r1, r2, r3, r12
+draw_gauge:
+    push    {r4, r5, r6, lr}
+    mov     r4, r0
+    bl      check_window
+    mov     r5, r2                  @ r5 = window
+    mov     r0, #0
+    bhi     .Ldraw_gauge_bar        @ closed
+    add     r2, r2, #1              @ ages 0 to the window are all open
+    sub     r1, r2, r1
+    mov     r0, r1, lsl #4          @ times the bar's 16 pixels
+    add     r0, r0, r5              @ rounding up, so the last frame shows
+    mov     r1, r2
+    bl      udivide
+.Ldraw_gauge_bar:
+    orr     r6, r0, #GAUGE_CELLS << 16
+    mov     r0, r4, lsr #1
+    add     r0, r0, r0, lsl #2
+    mov     r0, r0, lsl #1          @ two rules to each 10 columns
+    and     r1, r4, #1
+    add     r1, r1, #METER_ROW
+    ldr     r2, =rule_names
+    add     r2, r2, r4, lsl #3
+    cmp     r5, #0
+    ldrne   r3, =PLAIN
+    ldreq   r3, =DIM
+    add     r4, r0, #5
+    bl      text_print
+    mov     r0, r4
+    mov     r2, r6
+    cmp     r5, #0
+    ldrne   r3, =GOOD
+    bl      text_bar
+    mov     r2, r5
+    cmp     r5, #0
+    ldrne   r3, =GOLD
+    pop     {r4, r5, r6, lr}
+    b       text_number
+    .ltorg
+
+@ draw_news: which rule last helped, or could not, and by how much.
+@   changes: r0, r1, r2, r3, r12
+draw_news:
+    ldr     r0, =news
+    ldr     r1, [r0]
+    cmp     r1, #0
+    bxeq    lr
+    push    {r4, r5, lr}
+    ldmib   r0, {r1, r4, r5}        @ rule, amount, missed
+    ldr     r2, =rule_names
+    add     r2, r2, r1, lsl #3
+    cmp     r5, #0
+    ldreq   r3, =GOOD
+    ldrne   r3, =BAD
+    ldreq   r5, =news_saved
+    ldrne   r5, =news_missed
+    mov     r0, #14
+    mov     r1, #0
+    bl      text_print
+    mov     r2, r5
+    bl      text_print
+    mov     r2, r4
+    pop     {r4, r5, lr}
+    b       text_number
+    .ltorg

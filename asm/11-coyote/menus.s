@@ -1,0 +1,338 @@
+@ menus.s: the text of each state: the title, the options and the endings.
+
+    .equ FRAME_MS, 1097250          @ 16.16: a frame lasts 16.743 ms
+    .equ FIRST_OPTION_ROW, 4
+
+    .section .rodata
+    .balign 4
+state_texts:                        @ a routine for each game_state
+    .word draw_title, draw_playing, draw_options, draw_status
+    .word draw_cleared, draw_won, draw_lost
+option_helps:
+    .word help_rules, help_ledge, help_early, help_wall
+    .word help_queue, help_coast, help_nudge, help_meter
+mode_names:
+    .word word_strict, word_on, word_adaptive
+
+title_buttons: .asciz "\205\206\nA\nB\nSELECT"
+title_actions: .asciz "run\njump, wall jump\ndash\nforgiveness"
+title_start:   .asciz "START to play and to pause"
+option_title:  .asciz "How kind are the rules?"
+option_names:
+    .ascii "Forgiveness\nLedge grace\nEarly jump\nWall grace\n"
+    .asciz "Queued dash\nCoasting\nCorner nudge\nMeter"
+option_keys:   .asciz "START back    SELECT title"
+help_rules:
+    .ascii "Strict turns all six off.\n"
+    .asciz "Adaptive widens them when\nyou are fast, or late."
+help_ledge:
+    .ascii "Frames after leaving a\n"
+    .asciz "ledge in which a jump\nstill works."
+help_early:
+    .ascii "Frames for which a press\n"
+    .asciz "of A waits for a landing."
+help_wall:
+    .ascii "Frames after leaving a\n"
+    .asciz "wall in which a wall jump\nstill works."
+help_queue:
+    .ascii "Frames for which a press\n"
+    .asciz "of B waits for the last\ndash to end."
+help_coast:
+    .ascii "Frames for which you keep\n"
+    .asciz "your speed after letting\ngo of the pad."
+help_nudge:
+    .ascii "Pixels by which you slip\n"
+    .asciz "round a corner that you\nonly just clip."
+help_meter:
+    .ascii "Shows each window as it\n"
+    .asciz "runs out, and says when\none saves you."
+word_strict:   .asciz "strict"
+word_on:       .asciz "on"
+word_off:      .asciz "off"
+word_adaptive: .asciz "adaptive"
+word_ms:       .asciz "ms"
+word_pixels:   .asciz "pixels"
+cleared_words: .asciz "Awoooo!"
+won_words:     .asciz "The moon howls back."
+won_names:     .asciz "Seconds\nStars\nFalls\nForgiven"
+lost_words:    .asciz "The desert wins, for now."
+again_keys:    .asciz "START again   SELECT title"
+    .balign 4
+
+    .text
+
+@ draw_text: all the text of this frame.
+@   changes: r0, r1, r2, r3, r12
+draw_text:
+    push    {r5, lr}
+    bl      text_clear
+    ldr     r5, =game
+    ldr     r0, [r5, #GAME_STATE]
+    ldr     r1, =state_texts
+    ldr     r0, [r1, r0, lsl #2]
+    mov     lr, pc
+    bx      r0
+    pop     {r5, lr}
+    bx      lr
+    .ltorg
+
+@ draw_panel: a box in the middle of some rows.
+@   in:      r1 = row, r2 = width, r3 = height
+@   changes: r0, r1, r2, r3, r12
+draw_panel:
+    rsb     r0, r2, #TEXT_COLUMNS
+    mov     r0, r0, lsr #1
+    b       text_box
+
+@ draw_prompt: one line at the bottom of the screen, which blinks.
+@   in:      r2 = string, r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_prompt:
+    push    {r2, r4, lr}
+    mov     r0, #0
+    mov     r1, #METER_ROW
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #2
+    ldr     r4, =PLAIN
+    bl      text_fill
+    mov     r1, #METER_ROW + 1
+    ldr     r3, [r5, #GAME_CLOCK]
+    tst     r3, #32
+    ldreq   r3, =PLAIN
+    ldrne   r3, =GOLD
+    pop     {r2, r4, lr}
+    b       text_centre
+    .ltorg
+
+@ draw_title: the controls, and the chosen level.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_title:
+    push    {r4, lr}
+    mov     r1, #7
+    mov     r2, #24
+    mov     r3, #6
+    bl      draw_panel
+    mov     r0, #4
+    mov     r1, #8
+    ldr     r2, =title_buttons
+    ldr     r3, =GOLD
+    bl      text_print
+    mov     r0, #11
+    mov     r1, #8
+    ldr     r2, =title_actions
+    ldr     r3, =PLAIN
+    bl      text_print
+    ldr     r2, =title_start
+    bl      draw_prompt
+    bl      level_record
+    ldr     r4, [r0, #LEVEL_WORDS]
+    mov     r0, #6
+    mov     r1, #METER_ROW
+    ldr     r3, =COOL
+    mov     r2, #CHAR_LEFT
+    bl      text_char
+    add     r0, r0, #1
+.Ldraw_title_letter:                @ the first line of the level's words
+    ldrb    r2, [r4], #1
+    cmp     r2, #' '
+    blo     .Ldraw_title_named
+    bl      text_char
+    b       .Ldraw_title_letter
+.Ldraw_title_named:
+    mov     r0, #23
+    mov     r2, #CHAR_RIGHT
+    pop     {r4, lr}
+    b       text_char
+    .ltorg
+
+@ draw_options: each option's value, and what the chosen one means.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_options:
+    push    {r4, lr}
+    mov     r1, #1
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #18
+    bl      draw_panel
+    mov     r1, #2
+    ldr     r2, =option_title
+    ldr     r3, =GOLD
+    bl      text_centre
+    mov     r1, #17
+    ldr     r2, =option_keys
+    bl      text_centre
+    ldr     r4, [r5, #GAME_ROW]
+    mov     r0, #1
+    add     r1, r4, #FIRST_OPTION_ROW
+    mov     r2, #CHAR_RIGHT
+    bl      text_char
+    mov     r1, #FIRST_OPTION_ROW
+    ldr     r2, =option_names
+    ldr     r3, =PLAIN
+    bl      text_print
+    mov     r0, #2
+    mov     r1, #13
+    ldr     r2, =option_helps
+    ldr     r2, [r2, r4, lsl #2]
+    ldr     r3, =COOL
+    bl      text_print
+    ldr     r2, =forgiveness
+    ldr     r2, [r2]
+    ldr     r0, =mode_names
+    ldr     r2, [r0, r2, lsl #2]
+    mov     r0, #17
+    mov     r1, #FIRST_OPTION_ROW
+    ldr     r3, =GOOD
+    bl      text_print
+    ldr     r2, =meter_on
+    ldr     r2, [r2]
+    cmp     r2, #0
+    ldrne   r2, =word_on
+    ldreq   r2, =word_off
+    mov     r0, #17
+    mov     r1, #FIRST_OPTION_ROW + OPTION_ROWS - 1
+    bl      text_print
+    mov     r4, #RULES - 1
+.Ldraw_options_next:
+    bl      draw_setting
+    subs    r4, r4, #1
+    bpl     .Ldraw_options_next
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
+
+@ draw_setting: a rule's setting, in frames and milliseconds, or in pixels.
+@   in:      r4 = rule
+@   changes: r0, r1, r2, r3, r12
+draw_setting:
+    push    {r5, r6, lr}
+    ldr     r5, =settings
+    ldr     r5, [r5, r4, lsl #2]    @ r5 = the setting
+    mov     r0, r5, lsl #FIXED_SHIFT
+    ldr     r1, =FRAME_MS
+    bl      fixed_mul
+    add     r0, r0, #FIXED_ONE / 2
+    mov     r6, r0, lsr #FIXED_SHIFT    @ r6 = the same in milliseconds
+    ldr     r3, =forgiveness
+    ldr     r3, [r3]
+    cmp     r3, #STRICT
+    cmpne   r5, #0
+    ldrne   r3, =GOOD
+    ldreq   r3, =DIM
+    mov     r0, #17
+    add     r1, r4, #FIRST_OPTION_ROW + 1
+    movs    r2, r5
+    ldreq   r2, =word_off
+    beq     .Ldraw_setting_word
+    bl      text_number
+    ldr     r3, =DIM
+    mov     r0, #21
+    cmp     r4, #NUDGE
+    ldreq   r2, =word_pixels
+    beq     .Ldraw_setting_word
+    mov     r0, #23
+    mov     r2, r6
+    bl      text_number_right
+    mov     r0, #25
+    ldr     r2, =word_ms
+.Ldraw_setting_word:
+    pop     {r5, r6, lr}
+    b       text_print
+    .ltorg
+
+@ draw_cleared: a howl, and the level's stars.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_cleared:
+    push    {lr}
+    bl      draw_status
+    mov     r1, #2
+    mov     r2, #12
+    mov     r3, #4
+    bl      draw_panel
+    mov     r1, #3
+    ldr     r2, =cleared_words
+    ldr     r3, =PLAIN
+    bl      text_centre
+    mov     r0, #12
+    mov     r1, #4
+    ldr     r3, =GOLD
+    pop     {lr}
+    b       draw_star_count
+    .ltorg
+
+@ draw_won: the whole journey in four numbers.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_won:
+    push    {r4, lr}
+    ldr     r2, =again_keys
+    bl      draw_prompt
+    mov     r1, #1
+    ldr     r2, =won_words
+    ldr     r3, =TEXT_YELLOW
+    bl      text_centre
+    mov     r0, #0
+    mov     r1, #3
+    mov     r2, #15
+    mov     r3, #6
+    bl      text_box
+    mov     r0, #1
+    mov     r1, #4
+    ldr     r2, =won_names
+    ldr     r3, =PLAIN
+    bl      text_print
+    ldr     r0, [r5, #GAME_TIME]
+    ldr     r1, =FRAME_MS / 1000
+    bl      fixed_mul               @ whole frames times 16.16: whole seconds
+    mov     r2, r0
+    mov     r1, #4
+    bl      draw_figure
+    ldr     r2, [r5, #GAME_STARS]
+    bl      draw_figure
+    ldr     r2, [r5, #GAME_FALLS]
+    bl      draw_figure
+    ldr     r0, =forgiven
+    mov     r2, #0
+    mov     r4, #RULES - 1
+.Ldraw_won_add:
+    ldr     r3, [r0, r4, lsl #2]
+    add     r2, r2, r3
+    subs    r4, r4, #1
+    bpl     .Ldraw_won_add
+    pop     {r4, lr}
+    b       draw_figure
+    .ltorg
+
+@ draw_figure: one number of the ending.
+@   in:      r1 = row, r2 = number
+@   out:     r1 = the next row
+@   changes: r0, r2, r3, r12
+draw_figure:
+    push    {lr}
+    mov     r0, #13
+    ldr     r3, =GOLD
+    bl      text_number_right
+    add     r1, r1, #1
+    pop     {lr}
+    bx      lr
+    .ltorg
+
+@ draw_lost: no lives are left.
+@   in:      r5 = game
+@   changes: r0, r1, r2, r3, r12
+draw_lost:
+    push    {lr}
+    ldr     r2, =again_keys
+    bl      draw_prompt
+    mov     r1, #6
+    mov     r2, #28
+    mov     r3, #3
+    bl      draw_panel
+    mov     r1, #7
+    ldr     r2, =lost_words
+    ldr     r3, =BAD
+    pop     {lr}
+    b       text_centre
+    .ltorg

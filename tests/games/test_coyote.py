@@ -1,0 +1,111 @@
+"""What coyote.play cannot say: random input, the cost of a frame, and the levels themselves."""
+
+import random
+import re
+import struct
+from pathlib import Path
+
+import pytest
+
+COYOTE = Path(__file__).parents[2] / "asm" / "11-coyote" / "coyote.s"
+ROUTES = Path(__file__).with_name("coyote_strict_routes.txt")
+FRAME = 280_896
+TITLE, PLAYING, OPTIONS, HURT, CLEARED, WON, LOST = range(7)
+PIXEL, CELL = 1 << 16, 1 << 20
+BUTTONS = {"R": "right", "L": "left", "A": "a", "B": "b"}
+
+
+@pytest.fixture
+def game(gba):
+    console = gba(COYOTE)
+    console.run_until(lambda: console.read("clock") > 0, within=30)
+    yield console
+    assert [str(finding) for finding in console.findings] == []
+
+
+def letters_under_hero(game):
+    x, y = struct.unpack("<2i", game.read_bytes("hero", 8))
+    columns = {x // CELL, (x + 12 * PIXEL - 1) // CELL}
+    rows = {min(max(edge // CELL, 0), 15) for edge in (y, y + 14 * PIXEL - 1)}
+    grid = game.address("grid")
+    return {chr(game.read(grid + 256 * row + column, 1)) for row in rows for column in columns}
+
+
+def test_random_input_finds_nothing_and_never_enters_a_wall(game):
+    rng = random.Random(11)
+    chances = {"right": 0.8, "left": 0.2, "a": 0.5, "b": 0.25, "up": 0.2, "down": 0.3}
+    states, levels, helped = set(), set(), set()
+    while game.frame < 20_000:
+        menus = 0.004 if game.read("game_state") in (PLAYING, HURT) else 0.08
+        game.release()
+        odds = chances | {"start": menus, "select": menus}
+        game.hold(*(button for button, chance in odds.items() if rng.random() < chance))
+        game.run(rng.choice((1, 2, 5, 9, 18)))
+        states.add(game.read("game_state"))
+        if game.read("game_state") == PLAYING:
+            levels.add(game.read("level"))
+            assert not letters_under_hero(game) & set("#x|")
+            assert 1 <= game.read("lives") <= 9
+            assert game.read("camera_x") <= game.read("level_width") - 240 * PIXEL
+        assert max(struct.unpack("<6I", game.read_bytes("windows", 24))) <= 25
+        counts = struct.unpack("<6I", game.read_bytes("forgiven", 24))
+        helped |= {rule for rule, count in enumerate(counts) if count}
+    assert states >= {TITLE, PLAYING, OPTIONS, HURT, LOST}
+    assert len(levels) >= 4
+    assert helped == set(range(6))
+
+
+@pytest.mark.parametrize("level", range(6))
+def test_each_level_can_be_cleared_with_no_forgiveness_and_no_slow_frame(game, level):
+    route = ROUTES.read_text(encoding="utf-8").split("\n", 1)[1].split("\n\n")[level]
+    for _ in range(level):
+        game.tap("right")
+    game.write("forgiveness", 0)
+    game.hold("start")
+    game.run(1)
+    busiest = game.busy_cycles  # This frame loads the level.
+    game.release()
+    game.run(1)
+    for buttons, frames in re.findall(r"([A-Z]*)(\d+)", route):
+        game.release()
+        game.hold(*(BUTTONS[letter] for letter in buttons))
+        for _ in range(int(frames)):
+            game.run(1)
+            busiest = max(busiest, game.busy_cycles)
+    assert (game.read("game_state"), game.read("falls")) == (CLEARED, 0)
+    assert game.read_bytes("forgiven", 24) == bytes(24)
+    assert busiest < FRAME
+
+
+def test_the_worst_scene_fits_in_a_frame(game):
+    """More than any level has: nothing but rock in view, every slot a beetle, and every puff."""
+    game.tap("start")
+    game.write_bytes("grid", b"#" * 4096)
+    beetle = struct.pack("<8i", game.address("thing_kinds"), 9 * CELL, 9 * CELL, 0, 0, 0, 0, 0)
+    game.write_bytes("things", beetle * game.address("THING_SLOTS"))
+    game.write_bytes("puffs", struct.pack("<4i", 16, 5 * CELL, 9 * CELL, 0) * 16)
+    game.hold("right", "a", "b")
+    for _ in range(10):
+        game.run(1)
+        assert game.read("game_state") == PLAYING
+        assert FRAME // 3 < game.busy_cycles < FRAME
+
+
+def test_the_levels_are_well_formed(game):
+    text = COYOTE.with_name("levels.s").read_text(encoding="utf-8")
+    known = set(re.findall(r"letter  '(.)'", COYOTE.with_name("legend.s").read_text("utf-8")))
+    levels = re.split(r"^\w+_words:$", text, flags=re.M)[1:]
+    assert len(levels) == game.address("LEVEL_COUNT")
+    for source in levels:
+        rows = re.findall(r'\.ascii "(.*)"', source)
+        words = re.findall(r'\.asciz "(.*)"', source)
+        cells = "".join(rows)
+        assert {len(row) for row in rows} == {64}
+        assert len(cells) == 16 * game.read("level_width") // CELL
+        assert set(cells) <= known | {"."}
+        assert sorted(filter(str.isdigit, cells)) == [str(n) for n in range(1, len(words))]
+        assert all(len(line) <= 26 for hint in words for line in hint.split("\\n"))
+        assert cells.count("G") == 1
+        assert cells.count("*") == game.read("level_total")
+        assert len(re.findall(r"[BCFGLSV\d]", cells)) <= game.address("THING_SLOTS")
+        game.tap("right")
