@@ -79,7 +79,7 @@ update_title:
 @   in:      r0 = keys pressed, r4 = hero, r5 = game
 @   changes: r0, r1, r2, r3, r12
 update_playing:
-    tst     r0, #KEY_START | KEY_SELECT
+    tst     r0, #KEY_START
     bne     open_options
     push    {lr}
     add     r0, r5, #GAME_TIME

@@ -45,6 +45,8 @@ find_things:
     subs    r0, r0, #CELL
     bmi     .Lfind_things_below
     ldrb    r1, [r4, r0, lsr #CELL_SHIFT]
+    cmp     r1, #'.'
+    beq     .Lfind_things_cell      @ most of a level is air
     cmp     r1, #'*'
     addeq   r8, r8, #1
     ldrb    r2, [r6, r1, lsl #2]

@@ -31,11 +31,25 @@ def letters_under_hero(game):
     return {chr(game.read(grid + 256 * row + column, 1)) for row in rows for column in columns}
 
 
+def send_to_a_fire(game, rng):
+    """Random buttons seldom get far, so let the next life begin deep in the level."""
+    grid = game.read_bytes("grid", 4096)
+    row, column = divmod(rng.choice([at for at in range(4096) if grid[at] == ord("F")]), 256)
+    game.write_bytes("restart_x", struct.pack("<2i", column * CELL, row * CELL))
+
+
 def test_random_input_finds_nothing_and_never_enters_a_wall(game):
     rng = random.Random(11)
     chances = {"right": 0.8, "left": 0.2, "a": 0.5, "b": 0.25, "up": 0.2, "down": 0.3}
     states, levels, helped = set(), set(), set()
+    stint = 0
     while game.frame < 20_000:
+        if game.read("game_state") == HURT:
+            send_to_a_fire(game, rng)
+        if game.frame > 3_300 * stint:  # Give every level its turn.
+            game.write("level", stint % 6)
+            game.call("new_game", r4=game.address("hero"), r5=game.address("game"))
+            stint += 1
         menus = 0.004 if game.read("game_state") in (PLAYING, HURT) else 0.08
         game.release()
         odds = chances | {"start": menus, "select": menus}
@@ -51,7 +65,7 @@ def test_random_input_finds_nothing_and_never_enters_a_wall(game):
         counts = struct.unpack("<6I", game.read_bytes("forgiven", 24))
         helped |= {rule for rule, count in enumerate(counts) if count}
     assert states >= {TITLE, PLAYING, OPTIONS, HURT, LOST}
-    assert len(levels) >= 4
+    assert len(levels) == 6
     assert helped == set(range(6))
 
 

@@ -24,6 +24,7 @@ def start(gba):
         for _ in range(level):
             game.tap("right")
         game.tap("start")
+        game.write("things", 0)  # No beetle to bounce on.
         return game
 
     return begin
@@ -65,7 +66,7 @@ def frames_until(game, condition):
 
 
 def ledge(game, late):
-    place(game, 22 * CELL + PIXEL, 8 * CELL - HEIGHT)
+    place(game, 30 * CELL, 9 * CELL - HEIGHT)
     game.hold("right")
     press_in(game, frames_until(game, lambda: not hero(game, "ground")) + late, "a")
     return hero(game, "vy") < 0
@@ -226,9 +227,7 @@ def test_the_windows_grow_to_25_for_a_late_player_and_shrink_for_a_prompt_one(st
     assert [jump(25) for _ in range(4)] == [False, False, True, True]
     assert not jump(26)
     assert all(jump(0) for _ in range(32))
-    assert jump(8)  # 6, and 2 for running.
-    average = 0.0
-    game.write("lateness", 0)
+    assert row(game, "windows")[LEDGE] == 8  # 6, and 2 for running.
     assert not jump(9)
 
 
