@@ -100,13 +100,13 @@ def _show(lines: Iterable[str]) -> None:
 
 
 @contextmanager
-def _interruptible(debugger: Debugger) -> Iterator[None]:
+def _interruptible(debugger: Debugger) -> Iterator[threading.Event]:
     """Inside, Ctrl-C is a request that the debugger heeds between two instructions."""
     asked = threading.Event()
     debugger.is_interrupted = asked.is_set
     before = signal.signal(signal.SIGINT, lambda *_: asked.set())
     try:
-        yield
+        yield asked
     finally:
         signal.signal(signal.SIGINT, before)
     if asked.is_set() and not sys.stdin.isatty():
@@ -115,17 +115,20 @@ def _interruptible(debugger: Debugger) -> Iterator[None]:
 
 def _do(session: Session, text: str, echoed: bool = False) -> bool:
     """Carry out the commands on a line; false if one of them is refused."""
+    from gbakit.debug.debugger import Interrupted
     from gbakit.playthrough.report import printable
 
     try:
         if len(text) > _LONGEST_LINE:
             raise InputError(f"this line is longer than the limit of {_LONGEST_LINE} characters")
-        for part in _ONE_COMMAND.findall(text.replace("\n", ";")):
-            if session.is_over or part.lstrip().startswith(("#", "@")):
-                break
-            if echoed and part.strip():
-                _show([PROMPT + part.strip()])
-            with _interruptible(session.debugger):
+        with _interruptible(session.debugger) as asked:
+            for part in _ONE_COMMAND.findall(text.replace("\n", ";")):
+                if asked.is_set():
+                    raise Interrupted
+                if session.is_over or part.lstrip().startswith(("#", "@")):
+                    break
+                if echoed and part.strip():
+                    _show([PROMPT + part.strip()])
                 _show(session.execute(part))
     except GbakitError as error:
         click.echo(printable(str(error)), err=True)

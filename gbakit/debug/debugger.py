@@ -60,6 +60,9 @@ class Stop:
 class Interrupted(GbakitError):
     """The user asked for the prompt back."""
 
+    def __str__(self) -> str:
+        return "Interrupted."
+
 
 class Debugger:
     """Drives a `Timeline`. `is_interrupted` is asked now and then, during anything long.
@@ -92,7 +95,7 @@ class Debugger:
     def check(self) -> None:
         """Raise `Interrupted` if the user has had enough."""
         if self.is_interrupted():
-            raise Interrupted("Interrupted.")
+            raise Interrupted
 
     # Forwards.
 

@@ -144,10 +144,10 @@ class Timeline(GBA):
         numbers, history = self._numbers, self.history
         numbers.paused_for = 0
         while numbers.frame < frame and numbers.clock < clock:
-            is_replay = numbers.clock < history.end
-            turn = history.next_turn(numbers.clock) if is_replay else NEVER
+            start, is_replay = numbers.clock, numbers.clock < history.end
+            turn = history.next_turn(start) if is_replay else NEVER
             news = self._stretch(min(frame, numbers.frame + CHECKPOINT_FRAMES), min(clock, turn))
-            if is_replay:
+            if is_replay and numbers.clock > start:
                 news = self._follow_history(news)
             elif self.frame - history.checkpoints[-1].frame >= CHECKPOINT_FRAMES:
                 history.add(self._checkpoint())

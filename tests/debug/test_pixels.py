@@ -1,0 +1,97 @@
+"""The debugger's account of a pixel agrees with the renderer, whatever the scene."""
+
+import random
+
+import pytest
+
+from gbakit import GBA
+from gbakit.debug.debugger import Debugger
+from gbakit.debug.pixels import Display
+from gbakit.debug.session import Session
+from gbakit.debug.timeline import Timeline
+from gbakit.program import Program
+
+IDLE = Program.from_rom(bytes.fromhex("feffffea") + bytes(252))
+IO, PALETTE, VRAM, OAM = 0x04000000, 0x05000000, 0x06000000, 0x07000000
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_random_scenes(seed):
+    rng, gba = random.Random(seed), GBA(IDLE, checks=False)
+    gba.write_bytes(VRAM, bytes(b if b & 3 else 0 for b in rng.randbytes(0x18000)))
+    gba.write_bytes(PALETTE, rng.randbytes(0x400))
+    gba.write_bytes(OAM, rng.randbytes(0x400))
+    gba.write_bytes(IO + 8, rng.randbytes(0x48))
+    for matrix in range(128):
+        gba.write(OAM + 8 * matrix + 6, rng.randrange(-300, 300), 2)
+    for start in (IO + 0x20, IO + 0x30):
+        for offset in range(0, 8, 2):
+            gba.write(start + offset, rng.randrange(-100, 300), 2)
+        for offset in (8, 12):
+            gba.write(start + offset, rng.randrange(-5000, 5000))
+    if seed % 4:
+        gba.write(IO + 0x4C, 0, 2)  # no mosaic
+    gba.write(
+        IO, (rng.getrandbits(16) | 0x1400) & (0xFF70 if seed % 5 < 2 else 0x1F70) | seed % 6, 2
+    )
+    gba.run(2)
+    picture = gba.screen.array
+    for y in rng.sample(range(160), 8):
+        display = Display(gba, y)
+        columns = rng.sample(range(240), 24)
+        assert [display.layers(x)[0].colour for x in columns] == picture[y, columns].tolist()
+
+
+def test_a_sprite_over_a_tile_names_every_source_and_its_writer(tmp_path):
+    stores = {
+        "palette": (PALETTE + 2 * 0x23, 0x1234),
+        "tile": (VRAM + 5 * 32 + 4 * 2, 0x3333),
+        "map": (VRAM + 0x4000 + 2 * (32 + 2), 0x2005),
+        "control": (IO + 8, 0x0800),
+        "scroll": (IO + 0x10, 8),
+        "sprite_palette": (PALETTE + 0x200 + 2, 0x001F),
+        "sprite_tile": (VRAM + 0x10000 + 32 * 7, 0x0010),
+        "sprite_y": (OAM + 24, 10),
+        "sprite_x": (OAM + 26, 8),
+        "sprite_source": (OAM + 28, 7),
+        "display": (IO, 0x1140),
+    }
+    calls = "".join(f"bl put_{name}\n" for name in stores)
+    routines = "".join(
+        f"put_{name}: ldr r0, ={at}\nldr r1, ={value}\nstrh r1, [r0]\nbx lr\n"
+        for name, (at, value) in stores.items()
+    )
+    (tmp_path / "scene.s").write_text(f'.include "start.s"\nmain:\n{calls}b .\n{routines}')
+    session = Session(Debugger(Timeline(tmp_path / "scene.s")))
+    list(session.execute("frame 3"))
+
+    def account(x):
+        said = list(session.execute(f"who pixel({x}, 10)"))
+        writers = [line.split()[3].rstrip(":") for line in said if line.startswith("  by")]
+        return [line.partition(", at 0x")[0] for line in said if line[0] != " "], writers
+
+    assert account(8) == (
+        [
+            "pixel(8, 10) is 0x1234, drawn in frame 2 from background 0",
+            *("map entry at column 2, row 1", "tile 5, at (0, 2)", "palette entry 35"),
+        ],
+        ["put_map", "put_tile", "put_palette"],
+    )
+    sources, writers = account(9)
+    assert sources[0] == "pixel(9, 10) is 0x001f, drawn in frame 2 from sprite 3"
+    assert writers == [f"put_sprite_{part}" for part in ("y", "x", "source", "tile", "palette")]
+    assert sources[-1].startswith("Behind it is background 0, 0x1234: map entry at column 2, row 1")
+    assert account(100)[0][0].endswith("from the backdrop")
+
+
+def test_a_pixel_is_explained_as_the_beam_found_it(tmp_path):
+    """The backdrop is set anew on each line."""
+    (tmp_path / "sky.s").write_text(
+        '.include "start.s"\nmain: mov r0, #0x04000000\nstrh r0, [r0]\nmov r2, #0x05000000\n'
+        "1: ldrh r1, [r0, #6]\nstrh r1, [r2]\nb 1b\n"
+    )
+    session = Session(Debugger(Timeline(tmp_path / "sky.s")))
+    list(session.execute("frame 3"))
+    said = list(session.execute("who pixel(0, 77)"))
+    assert said[0].startswith("pixel(0, 77) is 0x004d")
+    assert said[1] == "palette entry 0, at 0x05000000, is 0x004d"
