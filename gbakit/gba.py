@@ -72,8 +72,8 @@ class GBA(Console):
         numbers = self._numbers
         while True:
             news = self.machine.run(self._keys, frame, min(clock, numbers.clock + _STRETCH))
-            if news and self._attend(news):
-                return news & (state.RETURNED | state.PAUSED)
+            if news and (reason := self._attend(news)):
+                return reason
             if numbers.frame >= frame or numbers.clock >= clock:
                 return 0
 

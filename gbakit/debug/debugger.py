@@ -1,6 +1,6 @@
 """`Debugger`: breakpoints, watches, and moving through a program in both directions."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -19,9 +19,9 @@ from gbakit.machine.watch import state as watch
 MOST_FRAMES = 600  # that a step or a run takes, unless it is told otherwise
 INTO, OVER, OUT = 1, 0, -1  # how much deeper in calls a step may end
 
-_FRAMES_BETWEEN_LOOKS = 8  # for an interruption
 _FIRST_WINDOW, _WIDEST_WINDOW = 512, 256 * FRAME_CYCLES  # cycles of history searched at a time
 _LONGEST_SEGMENT = 1 << 14  # cycles
+_FORESEEN = "runs-into-data"  # is noticed before the code that does it runs
 
 Reason = Literal[
     "step", "breakpoint", "watch", "finding", "frames", "landmark", "returned", "start", "interrupt"
@@ -65,7 +65,7 @@ class Interrupted(GbakitError):
 
 
 class Debugger:
-    """Drives a `Timeline`. `is_interrupted` is asked now and then, during anything long.
+    """Drives a `Timeline`. `is_interrupted` is asked at each frame of anything long.
 
     `stops_at` chooses the findings that stop a run, and `resume` also stops at the time `landmark`.
     """
@@ -78,6 +78,7 @@ class Debugger:
         self.landmark = 0
         self._numbers = timeline.machine.numbers
         self._counter = count(1)
+        self._last_shown: tuple[int, Finding] | None = None
 
     def add(self, point: Breakpoint | Watch) -> int:
         """Set a breakpoint or a watch, and return its number."""
@@ -112,11 +113,9 @@ class Debugger:
             stop = self._run(_traps(self.points.values()), -1, last_frame, end)
             if stop.reason != "finding":
                 return stop
-            noticed = gba.clock
-            self.go_to_cause(stop.findings[0])
-            if gba.clock > start:
+            if (start, stop.findings[0]) != self._last_shown:
+                self.go_to_cause(stop.findings[0], start)
                 return stop
-            gba.seek(noticed)  # the user stood on it, and has seen it
 
     def step(self, deeper: int = INTO) -> Stop:
         """Run one instruction, with any BIOS call or interrupt, and with OVER any routine."""
@@ -145,7 +144,7 @@ class Debugger:
                 if self.is_interrupted():
                     return Stop("interrupt")
                 known = len(gba.findings)
-                news = gba.advance(min(frame, gba.frame + _FRAMES_BETWEEN_LOOKS), clock)
+                news = gba.advance(gba.frame + 1, clock)
                 findings = tuple(filter(self.stops_at, gba.findings[known:]))
                 if stop := self._trapped() or (Stop("finding") if findings else None):
                     return replace(stop, findings=findings)
@@ -175,17 +174,28 @@ class Debugger:
                 return number
         return 0
 
-    def go_to_cause(self, finding: Finding) -> None:
-        """Go to the instruction that gave rise to a finding, which the machine notices later."""
-        gba = self.gba
+    def go_to_cause(self, finding: Finding, earliest: int = 0) -> None:
+        """Stand before the instruction that gave rise to a finding, which was noticed near it."""
+        gba, each = self.gba, Traps(depth=EVERY_DEPTH)
         noticed = gba.found_at[finding]
-        gba.seek(noticed - _LONGEST_SEGMENT)
-        with gba.trapping(Traps(depth=EVERY_DEPTH)):
+        gba.seek(max(earliest, noticed - _LONGEST_SEGMENT))
+        with gba.trapping(each):
             while gba.clock < noticed and finding not in gba.findings:
                 gba.replay(NEVER, noticed)
         gba.found_at[finding], after = noticed, gba.clock
-        if not self._search_back(Traps(depth=EVERY_DEPTH), after - _LONGEST_SEGMENT):
+        earliest = max(earliest, after - _LONGEST_SEGMENT)
+        is_awake = self._numbers.asleep not in (state.HALTED, state.STOPPED)
+        if finding.name == _FORESEEN and 0 <= (finding.place.address or 0) - gba.registers.pc < 256:
+            self._numbers.paused_at = -1
+            with gba.trapping(Traps([finding.place.address or 0])):
+                while (
+                    gba.registers.pc != finding.place.address
+                    and gba.clock < after + _LONGEST_SEGMENT
+                ):
+                    gba.replay(NEVER, after + _LONGEST_SEGMENT)
+        elif is_awake and not self._search_back(each, earliest, lambda: None):
             gba.seek(after)
+        self._last_shown = gba.clock, finding
 
     # Backwards.
 
@@ -203,7 +213,7 @@ class Debugger:
         gba.commit()
         origin, is_empty = gba.clock, traps == _traps([])
         try:
-            stop = None if is_empty else self._search_back(traps, gba.history.start)
+            stop = None if is_empty else self._search_back(traps, gba.history.start, self.check)
         except Interrupted:
             gba.seek(origin)
             return Stop("interrupt")
@@ -211,16 +221,14 @@ class Debugger:
             gba.seek(gba.history.start)
         return stop or Stop("start")
 
-    def _search_back(self, traps: Traps, earliest: int) -> Stop | None:
+    def _search_back(self, traps: Traps, earliest: int, check: Callable[[], object]) -> Stop | None:
         """Go to the last stop that a run with these traps would have made before now."""
         gba = self.gba
         end, window, earliest = gba.clock, _FIRST_WINDOW, max(earliest, gba.history.start)
         while end > earliest:
             wanted = max(end - window, earliest)
             gba.seek(wanted)
-            start, last = gba.clock, None
-            for last in self._stops(traps, end):  # noqa: B007
-                pass
+            start, last = gba.clock, self._last_stop(traps, end, check)
             if last:
                 gba.seek(last[0])
                 return last[1]
@@ -229,18 +237,21 @@ class Debugger:
             end, window = min(start, end), min(8 * window, _WIDEST_WINDOW)
         return None
 
-    def _stops(self, traps: Traps, end: int) -> Iterator[tuple[int, Stop]]:
-        """Run to a time, and give each stop on the way with its own time."""
-        gba, numbers = self.gba, self._numbers
+    def _last_stop(
+        self, traps: Traps, end: int, check: Callable[[], object]
+    ) -> tuple[int, Stop] | None:
+        """Run to a time, and give the last stop on the way with its own time."""
+        gba, numbers, last = self.gba, self._numbers, None
         numbers.paused_at = -1
         with gba.trapping(traps, 0 if traps.depth != NO_DEPTH else -1):
             while gba.clock < end:
-                self.check()
-                gba.replay(gba.frame + _FRAMES_BETWEEN_LOOKS, end)
+                check()
+                gba.replay(gba.frame + 1, end)
                 stop = self._trapped()
                 numbers.steps += bool(numbers.paused_for & watch.STEPPED)
                 if stop and (gba.clock < end or stop.write):
-                    yield gba.clock, stop
+                    last = gba.clock, stop
+        return last
 
     def go_to_frame(self, frame: int) -> Stop:
         """Go to the moment when so many frames had ended, which may be in the future."""
@@ -252,7 +263,7 @@ class Debugger:
         gba.seek(frame * FRAME_CYCLES - _LONGEST_SEGMENT)
         while gba.frame < frame:
             self.check()
-            if gba.advance(min(frame, gba.frame + _FRAMES_BETWEEN_LOOKS), NEVER) == state.RETURNED:
+            if gba.advance(gba.frame + 1, NEVER) == state.RETURNED:
                 return Stop("returned")
         return Stop("step")
 

@@ -127,7 +127,7 @@ def _bios_call(gba: GBA, level: Level) -> str:
     with suppress(InputError):
         number = gba.read((level.address & ~1) + (0 if level.address & 1 else 2), 1)
         is_swi = _instruction(gba, level.address & ~1, bool(level.address & 1))[1].startswith("swi")
-        if is_swi and not level.is_interrupted and number in bios.CALLS:
+        if is_swi and not (level.is_interrupted or level.in_bios) and number in bios.CALLS:
             return f"the BIOS ({bios.CALLS[number].name})"
     return "the BIOS"
 
@@ -153,14 +153,17 @@ def position(gba: GBA) -> Iterator[str]:
 
 def calls(gba: GBA, levels: Sequence[Level], first: str) -> Iterator[str]:
     """A line for each level, the first of which starts with a given word."""
-    shown = [level for n, level in enumerate(levels) if not (n and level.in_bios)]
+    shown = [
+        levels[0],
+        *(level for level in levels[1:] if level.is_interrupted or not level.in_bios),
+    ]
     for index, level in enumerate(shown[:_MOST_LEVELS]):
-        verb = "interrupting" if level.is_interrupted else "called from"
+        verb = "interrupting" if level.is_interrupted else "called from" if index else first
         if level.in_bios:
-            yield f"{first} {_bios_call(gba, shown[1]) if shown[1:] else 'the BIOS'}"
+            yield f"{verb} {_bios_call(gba, shown[min(index + 1, len(shown) - 1)])}"
         else:
             code = " ".join(_text(gba, level.address).partition("@")[0].split())
-            yield f"{verb if index else first} {name_of(gba.program, level.address)}: {code}"
+            yield f"{verb} {name_of(gba.program, level.address)}: {code}"
     if len(shown) > _MOST_LEVELS:
         yield f"and {len(shown) - _MOST_LEVELS} more"
 

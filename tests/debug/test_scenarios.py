@@ -97,7 +97,9 @@ def test_a_script_from_any_editor_is_echoed_and_stops_at_a_mistake(debug):
 def test_ctrl_c_returns_to_the_prompt_and_enter_repeats(source):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "gbakit", "debug", str(source), "-c", "hold a", "-i"]
-    with subprocess.Popen(command, stdin=theirs, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
         try:
             os.write(ours, b"print 7; continue 1000000\n")
             next(line for line in process.stdout if "7 = 7" in line)

@@ -2,6 +2,7 @@
 
 from gbakit import hardware as hw
 from gbakit.machine.chips import clock, memory
+from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu import waits
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import IO_AT, PAUSED, ROM_AT, State
@@ -43,9 +44,10 @@ def passes(m: State, slot: int) -> bool:
         m.changed, m.wait.slot = 1, 0  # so that no lap through here is skipped
         return False
     waits.skip(m, slot)
-    only_reads = segment.inputs >= 0
-    ends_in_time = m.clock + segment.length * SLOWEST_INSTRUCTION < m.stop_clock
-    return ends_in_time and (only_reads or not m.pause_on_write)
+    for index in range(segment.count if m.pause_on_write else 0):
+        if cpu.STORE32 <= segment.operations[index].kind <= cpu.SWAP:
+            return False
+    return m.clock + segment.length * SLOWEST_INSTRUCTION < m.stop_clock
 
 
 @compiled
