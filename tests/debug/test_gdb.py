@@ -215,9 +215,9 @@ def test_every_mangled_packet_gets_one_answer(session, debugger, seed, tmp_path,
     ]
     forms += [
         b"c",
-        b"c%",
+        b"c8000%",
         b"s",
-        b"S05;%",
+        b"S05;800020%",
         b"bs",
         b"bc",
         b"vCont;s:%",
