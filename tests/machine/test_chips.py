@@ -126,6 +126,15 @@ def test_the_keypad_ends_stop(ran, control, needed):
     assert gba.registers.r7 == 1
 
 
+def test_a_held_button_interrupts_in_every_frame(ran):
+    gba = ran(f"{HANDLER} put 0x04000200, 0x1000; put 0x04000132, 0x4003")
+    gba.hold("a")
+    gba.run(5)
+    gba.release()
+    gba.run(5)
+    assert interrupts(gba) == [(0x1000, 160)] + [(0x1000, 227)] * 5
+
+
 def test_registers_read_back_as_in_mgba(both):
     # Left out: the tone channels, whose write-only bits mGBA 0.10.1 lets through.
     offsets = [

@@ -6,7 +6,7 @@ just before a store would change it, and the rest when someone looks.
 
 from gbakit import hardware as hw
 from gbakit.hardware import FRAME_CYCLES, HDRAW_CYCLES, HEIGHT, LINE_CYCLES, LINES, VBLANK_CYCLES
-from gbakit.machine.chips import clock, dma, interrupts, memory
+from gbakit.machine.chips import clock, dma, interrupts, keypad, memory
 from gbakit.machine.native import compiled, entry, external, inline, wide
 from gbakit.machine.state import POLLED_HBLANK, POLLED_LINE, State
 from gbakit.machine.watch import picture, waiting
@@ -82,7 +82,7 @@ def schedule(m: State, after: int) -> None:
         match = m.frame_start + ((settings >> 8) + LINES - HEIGHT) % LINES * LINE_CYCLES
         if match > after:
             soonest = min(soonest, match)
-    if _is_wanted(m) and m.frame_start + PREPARE > after:
+    if (_is_wanted(m) or keypad.repeats(m)) and m.frame_start + PREPARE > after:
         soonest = min(soonest, m.frame_start + PREPARE)
     m.display_at = soonest
 
@@ -119,8 +119,11 @@ def fire(m: State) -> None:
             if settings & VBLANK_IRQ:
                 interrupts.request(m, hw.IRQ_VBLANK, time)
             dma.at_vblank(m)
-        elif time == m.frame_start + PREPARE and _is_wanted(m):
-            _begin_picture(m)
+        elif time == m.frame_start + PREPARE:
+            if keypad.repeats(m):
+                interrupts.request(m, hw.IRQ_KEYPAD, time)
+            if _is_wanted(m):
+                _begin_picture(m)
     schedule(m, time)
 
 

@@ -144,6 +144,8 @@ def write_half(m: State, offset: int, value: int, mask: int) -> None:
         m.io[offset >> 1] = new
         if offset == hw.KEYCNT:
             keypad.test(m)
+            display.schedule(m, m.clock)
+            clock.reschedule(m)
         elif offset == hw.SIOCNT:
             serial.control(m)
         elif offset == hw.WAITCNT and (old ^ new) & CARTRIDGE_WAITS:
