@@ -28,6 +28,11 @@ _INTRODUCTION = """\
 Each mistake that gbakit finds has a name, shown in brackets at the end of its message.
 `gbakit explain NAME` prints its section of this page. An error stops a build or fails a
 playthrough; a warning does not.
+
+The checks of a running program are on in `run`, `test`, `play` and `GBA`, and only watch: every
+byte and cycle is the same without them. A mistake is reported once for each place, and each name at
+most ten times. [Another page](checks-on-other-roms.md) shows what they find in other people's ROMs,
+and what they cannot see.
 """
 
 

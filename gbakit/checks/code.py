@@ -14,6 +14,7 @@ LITERAL_REACH = 0x1008
 class Code:
     def __init__(self, program: Program, machine: Machine) -> None:
         self._program, self._machine = program, machine
+        self._decoded: dict[int, Instruction] = {}
 
     def read(self, address: int, count: int) -> bytes:
         """Memory, or as much of its start as there is."""
@@ -28,7 +29,9 @@ class Code:
         return int.from_bytes(self.read(address, size), "little")
 
     def at(self, address: int) -> Instruction:
-        return decode(self.read(address & ~1, 4), address)
+        if address not in self._decoded:
+            self._decoded[address] = decode(self.read(address & ~1, 4), address)
+        return self._decoded[address]
 
     def before(self, address: int) -> Instruction:
         """The instruction that ends at an address."""

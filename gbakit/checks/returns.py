@@ -54,7 +54,7 @@ def _no_caller(scene: Scene) -> Finding:
 def lost(scene: Scene) -> Finding | None:
     call, body, is_certain = scene.call, stack.body(scene), scene.value
     earlier = next((one for one in body if one.following == scene.address), None)
-    if _is_meant(scene) or not (is_certain or (earlier and not stack.is_switched(scene))):
+    if not (is_certain or (earlier and not stack.is_switched(scene))) or _is_meant(scene):
         return None
     if finding := stack.branch_for_call(scene):
         return finding

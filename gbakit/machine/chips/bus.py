@@ -124,6 +124,8 @@ def read_slowly(m: State, address: int, size: int) -> int:
         marks = memory.marks(m, at, size) if at < ROM_AT else 0
         if marks & unwritten == unwritten or marks & watch.UNCOPIED * EACH_BYTE:
             incidents.report(m, watch.UNWRITTEN_LOAD, address, size, marks & unwritten == unwritten)
+        for index in range(at, at + size * (marks != 0)):  # once is enough, and keeps loads quick
+            m.marks[index] &= ~(watch.UNWRITTEN | watch.UNCOPIED)
         return memory.load(m, at, size)
     incidents.report(m, watch.UNMAPPED_LOAD, address, size, 0)
     if hw.ROM <= area < hw.SRAM:  # past its end, a cartridge answers with the address

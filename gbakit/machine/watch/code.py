@@ -10,9 +10,10 @@ from gbakit.machine.watch import state as watch
 
 
 @inline
-def _unmirrored(pc: int) -> int:
-    in_rom = hw.ROM <= pc >> 24 < hw.SRAM
-    return (hw.ROM << 24 | pc & hw.ROM_SIZE - 1 if in_rom else pc) & ~1
+def unmirrored(pc: int) -> int:
+    """The address of an instruction, in the first of the cartridge's three windows."""
+    address = pc & WORD & ~1
+    return hw.ROM << 24 | address % hw.ROM_SIZE if hw.ROM <= address >> 24 < hw.SRAM else address
 
 
 @compiled
@@ -31,13 +32,13 @@ def _search(starts: U32, count: int, address: int) -> int:
 @compiled
 def _kind(m: State, pc: int) -> int:
     outline = m.outline
-    return wide(outline.run_kinds[_search(outline.run_starts, outline.run_count, _unmirrored(pc))])
+    return wide(outline.run_kinds[_search(outline.run_starts, outline.run_count, unmirrored(pc))])
 
 
 @compiled
 def keeps(m: State, pc: int) -> int:
     """The registers that the routine which starts here promises to leave alone."""
-    outline, address = m.outline, _unmirrored(pc)
+    outline, address = m.outline, unmirrored(pc)
     index = _search(outline.contract_starts, outline.contract_count, address)
     return wide(outline.contract_keeps[index]) if outline.contract_starts[index] == address else 0
 

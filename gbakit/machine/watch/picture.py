@@ -5,7 +5,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.hardware import BITMAP_SPRITES, MODE_3_END, MODE_4_END, MODE_4_PAGE, SECOND_PAGE
 from gbakit.machine.native import U16, compiled, inline, wide
-from gbakit.machine.state import State
+from gbakit.machine.state import VRAM_AT, State
 from gbakit.machine.watch import incidents
 from gbakit.machine.watch import state as watch
 
@@ -19,6 +19,28 @@ IDLE_FRAMES, BUSY_FRAMES = 50, 85  # with the same settings, before a hidden pic
 @inline
 def _control(m: State) -> int:
     return wide(m.io[hw.DISPCNT >> 1])
+
+
+@compiled
+def _mark(m: State, start: int, end: int, step: int, mark: int) -> None:
+    for offset in range(start, end, step):
+        m.marks[VRAM_AT + offset] |= mark
+
+
+@compiled
+def mode_chosen(m: State, mode: int) -> None:
+    """A store to DISPCNT. VRAM is marked only now, so that programs of tiles pay nothing."""
+    if not m.checking or m.notes.marked_modes >> mode & 1:
+        return
+    m.notes.marked_modes |= 1 << mode
+    if mode == 3:
+        _mark(m, MODE_3_END, BITMAP_SPRITES, 1, watch.BESIDE_SCREEN)
+        _mark(m, BITMAP_SPRITES, hw.VRAM_SIZE, 2, watch.PIXEL)
+        _mark(m, 0, MODE_3_END, ROW_BYTES // 2, watch.PIXEL)
+        _mark(m, ROW_BYTES - 2, MODE_3_END, ROW_BYTES, watch.PIXEL)
+    elif mode == 4:
+        _mark(m, MODE_4_PAGE, SECOND_PAGE, 1, watch.BESIDE_SCREEN)
+        _mark(m, MODE_4_END, BITMAP_SPRITES, 1, watch.BESIDE_SCREEN)
 
 
 @compiled

@@ -119,6 +119,7 @@ class Notes(Record):
     pages: int  # a bit for each page that was chosen in those frames
     shown_frames: int  # in which a layer was on
 
+    marked_modes: int  # a bit for each bitmap mode whose surroundings in VRAM have their marks
     pixel_site: int  # the last store to a marked column of the Mode 3 screen
     pixel_caller: int
     pixel_offset: int

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gbakit import hardware as hw
-from gbakit.machine.state import EWRAM_AT, IWRAM_AT, VRAM_AT
+from gbakit.machine.state import EWRAM_AT, IWRAM_AT
 from gbakit.machine.watch import state as watch
 
 _IWRAM = hw.IWRAM << 24
@@ -54,9 +54,3 @@ class Survey:
             iwram[self._floor - _IWRAM] |= watch.STACK_END
         else:  # below IWRAM lies a mirror of EWRAM
             ewram[-1] |= watch.STACK_END
-        vram = marks[VRAM_AT : VRAM_AT + hw.VRAM_SIZE]
-        vram[hw.MODE_4_PAGE : hw.SECOND_PAGE] = watch.BESIDE_SCREEN
-        vram[hw.MODE_3_END : hw.BITMAP_SPRITES] = watch.BESIDE_SCREEN
-        vram[hw.BITMAP_SPRITES :] = watch.PIXEL
-        for column in (0, hw.WIDTH // 2, hw.WIDTH - 1):
-            vram[2 * column : hw.MODE_3_END : 2 * hw.WIDTH] |= watch.PIXEL

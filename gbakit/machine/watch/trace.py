@@ -6,8 +6,9 @@ While State.tracing is set, every segment is chosen by `dispatch._route`, which 
 from gbakit import hardware as hw
 from gbakit.machine.chips import clock, dma, memory
 from gbakit.machine.cpu.state import WORD
-from gbakit.machine.native import compiled, inline, lowest_bit, wide, words_at
+from gbakit.machine.native import compiled, lowest_bit, wide, words_at
 from gbakit.machine.state import RETURN_TO_HOST, TRACED, State
+from gbakit.machine.watch import code
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch import trace_state as ts
 from gbakit.machine.watch.state import MOST_CALLS
@@ -16,16 +17,10 @@ from gbakit.machine.watch.trace_state import MOST_NODES, MOST_SPANS
 MOST_JUMPS = 4  # in a row that count as calls; each further one takes the place of the last
 
 
-@inline
-def _unmirrored(pc: int) -> int:
-    address = pc & WORD & ~1
-    return hw.ROM << 24 | address % hw.ROM_SIZE if hw.ROM <= address >> 24 < hw.SRAM else address
-
-
 @compiled
 def _owner(m: State, pc: int) -> int:
     """The start of the routine that has an address, or 0. Trace.high is where that ends."""
-    t, address = m.trace, _unmirrored(pc)
+    t, address = m.trace, code.unmirrored(pc)
     if not t.low <= address < t.high:
         after, limit = 0, t.routine_count
         while after < limit:
@@ -99,7 +94,7 @@ def _level(m: State, depth: int) -> int:
     if target < hw.BIOS_SIZE:
         return caller
     owner = _owner(m, target)
-    return _child(m, caller, owner if owner else _unmirrored(target))
+    return _child(m, caller, owner if owner else code.unmirrored(target))
 
 
 @compiled
@@ -150,7 +145,7 @@ def _count_call(m: State) -> None:
     """If the last segment called a routine, or jumped or ran on to its start, say so."""
     t = m.trace
     calls = m.depth > t.depth
-    if calls or (m.depth == t.depth and _owner(m, m.pc) == _unmirrored(m.pc)):
+    if calls or (m.depth == t.depth and _owner(m, m.pc) == code.unmirrored(m.pc)):
         node = _current(m)
         if node != t.node or (calls and m.pc >= hw.BIOS_SIZE):
             _begin(m, m.clock, node, 0, 1)
@@ -186,7 +181,7 @@ def crosses(m: State, slot: int) -> bool:
     """Whether a segment reaches another routine, and so must run an instruction at a time."""
     segment = m.segments[slot]
     _owner(m, m.pc)
-    end = _unmirrored(m.pc) + segment.length * memory.instruction_size(m.pc)
+    end = code.unmirrored(m.pc) + segment.length * memory.instruction_size(m.pc)
     return end > m.trace.high and segment.inputs < 0
 
 
