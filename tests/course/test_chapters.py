@@ -1,0 +1,45 @@
+"""Every chapter has its parts, and tells the truth about its program."""
+
+import re
+
+import pytest
+
+from gbakit.course import catalog
+from gbakit.course.book import review_chapter, review_other_pages
+from gbakit.course.exercise import LANGUAGES
+from gbakit.course.words import words_in
+
+each_chapter = pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda c: c.key)
+
+
+@each_chapter
+def test_listings_pictures_and_links_are_true(chapter, request):
+    review = review_chapter(chapter, write=False, emulator=request.config.getoption("--gba-on"))
+    assert not review.faults, "\n".join(review.faults)
+    assert not review.stale, "\n".join([f"run: gbakit chapters {chapter.key}", *review.stale])
+
+
+@each_chapter
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_page_has_the_parts_of_a_chapter(chapter, language):
+    text = chapter.page(language).read_text(encoding="utf-8")
+    wanted = words_in(language).headings
+    assert [h for h in re.findall(r"^## (.*)", text, re.M) if h in wanted] == list(wanted)
+    assert text.startswith(f"# {int(chapter.key[:2])}. ")
+    for part in ("\n![", "\n### 1. ", "<!-- listing:", "<!-- exercises -->", "<!-- links -->"):
+        assert part in text
+
+
+@each_chapter
+def test_a_chapter_has_a_checkpoint_and_two_exercises(chapter):
+    assert chapter.source.with_suffix(".play").is_file()
+    assert len(chapter.exercises()) >= 2
+
+
+def test_the_contents_and_the_reference_have_no_broken_link():
+    assert review_other_pages().faults == []
+
+
+def test_every_folder_of_text_has_a_program():
+    folders = {path.name for path in catalog.book_folder().glob("[0-9][0-9]-*")}
+    assert folders == {chapter.key for chapter in catalog.chapters()}
