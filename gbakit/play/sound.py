@@ -4,7 +4,9 @@ No sample is stretched or dropped to keep the two together. The game runs up to 
 slower instead, so that the queue between them stays the same length.
 """
 
+import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +20,7 @@ CHUNK = 1024
 LEAST_AIM, MOST_AIM, AIM_STEP = 2048, 6144, 1024
 MOST_SPEED_CHANGE = 0.01
 _FADE = 128
+_CLOSING_WAITS = 300
 
 
 class SoundQueue:
@@ -90,11 +93,15 @@ def speaker() -> Iterator[SoundQueue | None]:
     """A queue that the default sound device plays, or None if there is no such device."""
     from pygame._sdl2 import audio, sdl2
 
-    sound = SoundQueue()
+    sound, closing = SoundQueue(), threading.Event()
+    stopped: list[int] = []
 
-    def fill(_device: object, stream: memoryview) -> None:
+    def fill(device: audio.AudioDevice, stream: memoryview) -> None:
         out = np.asarray(stream).view(np.int16)
         out[:] = sound.pull(len(out) // 2).ravel()
+        if closing.is_set():
+            device.pause(1)
+            stopped.append(threading.get_ident())
 
     try:
         with without_complaints():
@@ -109,4 +116,11 @@ def speaker() -> Iterator[SoundQueue | None]:
         device.pause(0)
         yield sound
     finally:
+        # pygame's close() and pause() keep Python's lock while they wait for `fill`, which needs
+        # it. So `fill` pauses the device itself, and must have returned before it is closed.
+        closing.set()
+        for _ in range(_CLOSING_WAITS):
+            time.sleep(0.01)
+            if stopped and stopped[0] not in sys._current_frames():
+                break
         device.close()

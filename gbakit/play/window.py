@@ -93,9 +93,9 @@ class Window:
         """Play until the window is closed or the session ends, and then close the session."""
         with ExitStack() as ending:
             ending.enter_context(self._closed_by_signals())
+            self.sound = ending.enter_context(nullcontext() if mute else speaker())
             ending.callback(self.session.close)
             ending.callback(self._window.destroy)
-            self.sound = ending.enter_context(nullcontext() if mute else speaker())
             if self.sound is None:
                 self._remark = "sound off" if mute else "no sound device"
             self._reloader.start()
@@ -104,6 +104,8 @@ class Window:
             self.pacer = Pacer()
             with suppress(_Closed):
                 self.session.play(self._tick)
+            if self.sound:
+                self.sound.rest()
 
     def _tick(self) -> int:
         """Show the last frame, and wait for the time of the next, which a pause puts off."""

@@ -158,6 +158,20 @@ def test_a_scenario_is_shown_with_its_verdict(play):
     assert not Path("counter.sav").exists()
 
 
+def test_the_sound_device_closes_while_it_is_asking_for_samples():
+    script = """
+import time
+from gbakit.play.sound import SoundQueue, speaker
+pull = SoundQueue.pull
+SoundQueue.pull = lambda *given: time.sleep(0.05) or pull(*given)
+for _ in range(4):
+    with speaker() as sound:
+        assert sound
+        time.sleep(0.08)
+"""
+    subprocess.run([sys.executable, "-c", script], env=environment(), check=True, timeout=60)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_it_says_so(source):
     done = subprocess.run(COMMAND, env=environment(), capture_output=True, text=True, timeout=60)
