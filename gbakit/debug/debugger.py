@@ -67,7 +67,7 @@ class Interrupted(GbakitError):
 class Debugger:
     """Drives a `Timeline`. `is_interrupted` is asked at each frame of anything long.
 
-    `stops_at` chooses the findings that stop a run, and `resume` also stops at the time `landmark`.
+    `stops_at` chooses the findings that stop a run.
     """
 
     def __init__(self, timeline: Timeline) -> None:
@@ -75,7 +75,6 @@ class Debugger:
         self.points: dict[int, Breakpoint | Watch] = {}
         self.is_interrupted: Callable[[], bool] = lambda: False
         self.stops_at: Callable[[Finding], bool] = lambda _: True
-        self.landmark = 0
         self._numbers = timeline.machine.numbers
         self._counter = count(1)
         self._last_shown: tuple[int, Finding] | None = None
@@ -108,7 +107,7 @@ class Debugger:
         gba = self.gba
         start, last_frame = gba.clock, min(gba.frame + frames, NEVER)
         gba.commit()
-        end = self.landmark if start < self.landmark <= gba.history.end else NEVER
+        end = gba.history.landmark if start < gba.history.landmark else NEVER
         while True:
             stop = self._run(_traps(self.points.values()), -1, last_frame, end)
             if stop.reason != "finding":
@@ -126,10 +125,15 @@ class Debugger:
             raise InputError("nothing called this routine, so there is no way out of it")
         limit = depth if hidden else depth + deeper
         steps = int(not levels[0].in_bios and deeper != OUT)
-        last_frame = self.gba.frame + MOST_FRAMES
+        start, last_frame = self.gba.clock, self.gba.frame + MOST_FRAMES
         while True:
             traps = replace(_traps(self.points.values()), depth=limit)
             stop = self._run(traps, steps, last_frame, NEVER)
+            if stop.reason == "finding" and stop.findings[0].name != _FORESEEN:
+                noticed = self.gba.clock
+                self.go_to_cause(stop.findings[0], start)
+                if self.gba.clock == start:  # it was this very step
+                    self.gba.seek(noticed)
             if stop.reason != "step" or _interrupts(stack.backtrace(self.gba)) <= _interrupts(
                 levels
             ):
@@ -182,7 +186,7 @@ class Debugger:
         with gba.trapping(each):
             while gba.clock < noticed and finding not in gba.findings:
                 gba.replay(NEVER, noticed)
-        gba.found_at[finding], after = noticed, gba.clock
+        gba.found_at[finding], after, frame = noticed, gba.clock, gba.frame
         earliest = max(earliest, after - _LONGEST_SEGMENT)
         is_awake = self._numbers.asleep not in (state.HALTED, state.STOPPED)
         if finding.name == _FORESEEN and 0 <= (finding.place.address or 0) - gba.registers.pc < 256:
@@ -193,7 +197,9 @@ class Debugger:
                     and gba.clock < after + _LONGEST_SEGMENT
                 ):
                     gba.replay(NEVER, after + _LONGEST_SEGMENT)
-        elif is_awake and not self._search_back(each, earliest, lambda: None):
+        elif is_awake and not (
+            self._search_back(each, earliest, lambda: None) and gba.frame == frame
+        ):
             gba.seek(after)
         self._last_shown = gba.clock, finding
 

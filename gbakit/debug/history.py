@@ -53,6 +53,8 @@ class History:
     def __init__(self, first: Checkpoint, keys: int) -> None:
         self.checkpoints = [first]
         self.end = first.clock
+        #: A time that is worth stopping at, for as long as it stays in history; or 0.
+        self.landmark = 0
         self._turns = [(first.clock, keys)]
 
     @property
@@ -85,6 +87,8 @@ class History:
         if not self._turns or self._turns[-1][1] != keys:
             self._turns.append((clock, keys))
         self.end = clock
+        if self.landmark > clock:
+            self.landmark = 0
 
     def add(self, new: Checkpoint) -> None:
         """Keep a checkpoint. Those far from it are thinned out first."""

@@ -53,10 +53,12 @@ def play(scenario: Scenario, program: Program, line: int | None = None) -> tuple
     result, title = playthrough.result, f'scenario "{scenario.name}"'
     if step is not None:
         return debugger, f"In {title}, before {scenario.path.name}:{step.line}: {step.text}"
-    debugger.landmark = gba.clock
+    gba.history.landmark = gba.clock
     if result.failure is None:
         return debugger, f"The {title} passes. This is its end; `goto 0` goes to its start."
     result.log.clear()
+    if result.failure.finding:  # the later ones are still in the future
+        result.findings = [result.failure.finding]
     said = [f"The {title} fails:", report.describe(result)]
     if result.failure.finding in gba.found_at:
         debugger.go_to_cause(result.failure.finding)

@@ -246,15 +246,10 @@ class Session:
 
         def go() -> Stop:
             # The rest of a frame that has begun may be too late for the program to see it.
-            stop = self._press(
-                keys, 1 if views.scanline(self._gba) == 160 and self._is_fresh() else 2
-            )
+            stop = self._press(keys, 1 if self._gba.is_between_frames else 2)
             return self._frames(1) if stop.reason == "step" else stop
 
         return self._move(go)
-
-    def _is_fresh(self) -> bool:
-        return self._gba.clock - self._gba.machine.numbers.frame_start < 64
 
     def _held(self) -> Lines:
         names = " + ".join(button_names(self._gba.keys))

@@ -6,14 +6,18 @@ from typing import Any, NamedTuple
 from gbakit.gba import GBA
 from gbakit.hardware import BIOS_SIZE
 from gbakit.machine.state import RETURN_TO_HOST
-from gbakit.machine.watch.state import INTERRUPT, MOST_CALLS
+from gbakit.machine.watch.state import INTERRUPT, MOST_CALLS, ROUTINE
 
 
 class Level(NamedTuple):
     """An instruction that is under way. Bit 0 of `address` is set in Thumb code."""
 
     address: int
-    is_interrupted: bool = False
+    kind: int = ROUTINE  # of the call that it made
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.kind == INTERRUPT
 
     @property
     def in_bios(self) -> bool:
@@ -26,7 +30,7 @@ def levels(pc: int, calls: Iterable[Any]) -> list[Level]:
     for call in calls:
         if int(call["site"]) & ~1 == RETURN_TO_HOST:
             break
-        found.append(Level(int(call["site"]), call["kind"] == INTERRUPT))
+        found.append(Level(int(call["site"]), int(call["kind"])))
     return found
 
 
@@ -38,5 +42,6 @@ def backtrace(gba: GBA) -> list[Level]:
 
 
 def bios_levels(stack: list[Level]) -> int:
-    """How many of the innermost levels are in the BIOS."""
-    return next((index for index, level in enumerate(stack) if not level.in_bios), 0)
+    """How many of the innermost levels are the BIOS at work; 0 if a stray jump led there."""
+    count = next((index for index, level in enumerate(stack) if not level.in_bios), 0)
+    return count if stack[count].kind != ROUTINE else 0

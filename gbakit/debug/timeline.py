@@ -15,12 +15,14 @@ from gbakit.debug.history import Checkpoint, Edit, History, pack
 from gbakit.errors import GbakitError, InputError
 from gbakit.findings import Finding
 from gbakit.gba import GBA
-from gbakit.hardware import FRAME_CYCLES
+from gbakit.hardware import FRAME_CYCLES, LINE_CYCLES
 from gbakit.machine import state
+from gbakit.machine.cpu.state import PC
 from gbakit.machine.state import NEVER
 from gbakit.machine.watch import state as watch
 from gbakit.program import Program
 
+CPSR = 16  # as a register's number
 CHECKPOINT_FRAMES = 64
 NO_DEPTH = -1
 EVERY_DEPTH = NEVER
@@ -61,6 +63,11 @@ class Timeline(GBA):
     def clock(self) -> int:
         return int(self._numbers.clock)
 
+    @property
+    def is_between_frames(self) -> bool:
+        """Whether this is where a run of whole frames stops."""
+        return not self._numbers.owed and self.clock - self._numbers.frame_start < LINE_CYCLES
+
     # Changes from outside.
 
     def _write(self, address: int, data: bytes) -> None:
@@ -70,16 +77,16 @@ class Timeline(GBA):
         self._is_changed = True
 
     def set_register(self, number: int, value: int) -> None:
-        """Change one of r0 to r15, or with 16, CPSR."""
+        """Change one of r0 to r15, or CPSR."""
         if self.machine.registers()[number] == value & 0xFFFFFFFF:
             return
-        if number == 16:
+        if number == CPSR:
             self.machine.set_status(value & 0xFFFFFFFF)
+            self._numbers.owed = 0  # the rest of this segment may be in the other state
         else:
             self.machine.set_register(number, value)
-        if number >= 15:
-            self._numbers.owed = 0
-            self._numbers.asleep *= number == 16
+        if number == PC:
+            self._numbers.asleep = 0
         self._is_changed = True
 
     def call(self, routine: Where, *, within: int = 600, **registers: int) -> Returned:

@@ -10,6 +10,7 @@ from gbakit import hardware as hw
 from gbakit.console import button_names
 from gbakit.debug import stack
 from gbakit.debug.stack import Level
+from gbakit.debug.timeline import CPSR
 from gbakit.debug.writes import Write
 from gbakit.errors import InputError
 from gbakit.gba import GBA
@@ -18,7 +19,6 @@ from gbakit.program import Program
 from gbakit.program.disassembly import disassemble, instruction_size
 
 REGISTERS = (*(f"r{number}" for number in range(13)), "sp", "lr", "pc", "cpsr")
-CPSR = 16
 
 _MODES = {0x10: "user", 0x11: "FIQ", 0x12: "IRQ", 0x13: "supervisor", 0x1F: "system"}
 _MODES |= {0x17: "abort", 0x1B: "undefined"}
@@ -108,7 +108,7 @@ def _instruction(gba: GBA, address: int, thumb: bool) -> tuple[bytes, str]:
 def name_of(program: Program, address: int) -> str:
     """Such as "game.s:40, in main"."""
     if address < hw.BIOS_SIZE:
-        return "the BIOS"
+        return f"{address & ~1:#010x}, in the BIOS"
     place = program.place(address & ~1, bool(address & 1))
     if program.kind_at(address & ~1) == "data":
         return f"{address & ~1:#010x}, in the data at {label(program, address & ~1) or place}"

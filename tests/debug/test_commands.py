@@ -155,6 +155,17 @@ def test_what_is_not_emulated_stops_a_run_and_can_be_looked_into(do):
     assert "swieq" in do("back")
 
 
+def test_a_finding_inside_a_call_ends_the_step_before_it(do):
+    said = do("hold b; break <second call>; continue; next")
+    assert "[misaligned" in said and "<misaligned>, in walk.\n=>" in said
+    assert "tst     r2, #KEY_SELECT" in do("step")
+
+
+def test_a_stray_jump_into_the_bios_is_not_shown_as_a_call_of_it(do):
+    assert ": 0x00000000, in the BIOS." in do("break <counted>; continue; set lr = 0; step")
+    assert "<counted>" in do("back")
+
+
 def test_a_rom_without_symbols(program, talk):
     session = Session(Debugger(Timeline(Program.from_rom(program.rom))))
     count = program.address("count")

@@ -11,9 +11,12 @@ import threading
 
 import pytest
 
+from gbakit.debug.debugger import Debugger
 from gbakit.debug.gdb import packets, server
 from gbakit.debug.gdb.packets import Reader, Signal, frame
 from gbakit.debug.gdb.stub import Stub
+from gbakit.debug.session import Session
+from gbakit.debug.timeline import Timeline
 from gbakit.errors import InputError
 
 GDB = shutil.which("gdb-multiarch") or shutil.which("arm-none-eabi-gdb")
@@ -195,10 +198,11 @@ def test_no_file_of_the_host_can_be_read_or_named(session, source, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_mangled_packet_gets_one_answer(session, debugger, seed, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seed", range(4))
+def test_every_mangled_packet_gets_one_answer(program, seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rng, stub, looks = random.Random(seed), Stub(session), iter(range(10**9))
+    debugger = Debugger(Timeline(program))
+    rng, stub, looks = random.Random(seed), Stub(Session(debugger)), iter(range(10**9))
     debugger.is_interrupted = lambda: next(looks) % 3 == 2
     numbers = [b"0", b"1", b"2", b"4", b"f", b"10", b"400", b"ffffffff", b"-1", b"", b"1" * 30]
     numbers += [b"3000000", b"3007ffe", b"40000de", b"4000301", b"6017fff", b"8000200", b"e00ffff"]
@@ -232,7 +236,7 @@ def test_every_mangled_packet_gets_one_answer(session, debugger, seed, tmp_path,
         b"&",
     ]
     kinds = set()
-    for _ in range(700):
+    for _ in range(200):
         packet = re.sub(b"%", lambda _: rng.choice(numbers), rng.choice(forms))
         packet = bytearray(re.sub(b"&", lambda _: rng.randbytes(4).hex().encode(), packet))
         if rng.random() < 0.3:

@@ -109,6 +109,22 @@ def test_the_future_is_kept_until_something_changes(do):
     assert (do("print x"), do("print steps")) == ("x = 2 (0x2)", "steps = 8 (0x8)")
 
 
+def test_buttons_that_change_in_mid_frame_are_replayed_exactly(debugger, outcome):
+    gba, rng = debugger.gba, random.Random(4)
+    debugger.add(Breakpoint("", (gba.address("walk"),)))
+    for _ in range(20):
+        debugger.resume()
+        for _ in range(rng.randrange(5)):
+            debugger.step()
+        gba.keys ^= 16
+    debugger.step()
+    end, expected = gba.clock, outcome(gba)
+    assert 0 < gba.read("x") < 20 and len(gba.history.checkpoints) == 1
+    gba.seek(0)
+    gba.seek(end)
+    assert outcome(gba) == expected
+
+
 def test_history_is_thinned_but_reaches_back_to_power_on(program, outcome, monkeypatch):
     monkeypatch.setattr(timeline, "CHECKPOINT_FRAMES", 2)
     monkeypatch.setattr(history, "MOST_SPARE", 8)

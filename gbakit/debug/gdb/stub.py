@@ -11,8 +11,8 @@ from gbakit.debug.gdb import packets
 from gbakit.debug.gdb.files import Files, numbers
 from gbakit.debug.places import Places
 from gbakit.debug.session import Session
-from gbakit.debug.timeline import EVERY_DEPTH
-from gbakit.debug.views import CPSR, REGISTERS
+from gbakit.debug.timeline import CPSR, EVERY_DEPTH
+from gbakit.debug.views import REGISTERS
 from gbakit.errors import GbakitError, InputError
 from gbakit.machine.state import NEVER
 from gbakit.playthrough.report import printable
