@@ -176,6 +176,8 @@ def writer(gba: GBA, write: Write) -> Iterator[str]:
     first = "by" if write.channel is None else f"by DMA {write.channel}, started at"
     for line in calls(gba, write.stack, first):
         yield f"  {line}"
+    if write.source:
+        yield f"  copied from {brief(gba.program, write.source)}"
 
 
 def memory(gba: GBA, address: int, count: int, size: int) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Write:
     new: int
     stack: tuple[Level, ...] = ()
     channel: int | None = None
+    source: int = 0  # what DMA copied
     author: str = ""
 
 
@@ -46,12 +47,9 @@ def _from_record(record: Any) -> Write:
         stack = [Level(int(record["site"]))]
     elif channel >= 0 and record["pc"] >= BIOS_SIZE:
         stack[0] = Level(int(record["site"]))
-    clock, frame, address, size, old, new = (
-        int(record[name]) for name in ("clock", "frame", "address", "size", "old", "new")
-    )
-    return Write(
-        clock, frame, address, size, old, new, tuple(stack), channel if channel >= 0 else None
-    )
+    names = ("clock", "frame", "address", "size", "old", "new", "source")
+    numbers: dict[str, Any] = {name: int(record[name]) for name in names}
+    return Write(**numbers, stack=tuple(stack), channel=channel if channel >= 0 else None)
 
 
 def _from_edits(checkpoint: Checkpoint, span: Span) -> Write | None:

@@ -1,7 +1,7 @@
 """Where a debugger stops the machine: steps, breakpoints and stores to watched bytes."""
 
 from gbakit import hardware as hw
-from gbakit.machine.chips import clock, memory
+from gbakit.machine.chips import clock, dma, memory
 from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu import waits
 from gbakit.machine.native import compiled, entry, inline, wide
@@ -95,12 +95,24 @@ def place_watches(m: State) -> int:
 
 
 @compiled
-def _note(m: State, write: watch.Write) -> None:
+def _note_dma(m: State, write: watch.Write, at: int) -> None:
+    """A channel's addresses are those at which this stretch of its transfer began."""
+    channel = m.dma[m.channel]
+    control = wide(m.io[(hw.DMA0SAD >> 1) + 6 * m.channel + dma.CONTROL])
+    write.is_timed, moved = control >> 12 & 3, at - _offset(m, channel.destination)
+    if not dma.STEPS[control >> 7 & 3] and channel.source < hw.ROM << 24:
+        write.source = channel.source + (moved & (3 if control & dma.WORDS else 1))
+    elif dma.STEPS[control >> 7 & 3] == dma.STEPS[control >> 5 & 3] and abs(moved) < hw.EWRAM_SIZE:
+        write.source = channel.source + moved
+
+
+@compiled
+def _note(m: State, write: watch.Write, at: int) -> None:
     write.clock, write.frame, write.pc = m.clock, m.frame, m.pc
     write.site, write.channel, write.depth = incidents.culprit(m), m.channel, m.depth
-    write.is_timed = 0
+    write.is_timed = write.source = 0
     if m.channel >= 0:
-        write.is_timed = m.io[(hw.DMA0SAD >> 1) + 6 * m.channel + 5] >> 12 & 3
+        _note_dma(m, write, at)
     for index in range(min(m.depth, watch.CALLS_KEPT)):
         write.calls[index] = m.calls[(m.depth - index) % watch.MOST_CALLS]
 
@@ -125,7 +137,7 @@ def written(m: State, at: int, size: int, value: int) -> None:
         write = watched.last
         write.address, write.size = watched.address + start - watched.at, end - start
         write.old, write.new = old, new
-        _note(m, write)
+        _note(m, write, start)
 
 
 @compiled

@@ -155,6 +155,7 @@ class Write(Record):
     site: int  # the instruction to blame
     channel: int
     is_timed: int  # DMA that did not start at once
+    source: int  # where DMA read these bytes, or 0
     address: int
     size: int
     old: int
