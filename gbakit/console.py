@@ -99,6 +99,7 @@ class Console(ABC):
     def __init__(self, program: Program | str | PathLike[str]) -> None:
         self.program = Program.load(program)
         self._keys = 0
+        self._earlier_findings: dict[Finding, None] = {}
         self._readers: dict[tuple[Where, int, bool], Callable[[], int]] = {}
 
     # What an emulator supplies.
@@ -290,8 +291,16 @@ class Console(ABC):
             raise InputError(f"this is not a snapshot of {self.emulator}")
         if snapshot.rom != self.program.rom:
             raise InputError("this snapshot is of another ROM")
+        self._earlier_findings |= dict.fromkeys(self.findings)
         self._keys = snapshot.keys
         self._restore(snapshot.state)
+
+    @property
+    def findings_ever(self) -> list[Finding]:
+        """The findings, with those of the build and those that `restore` has undone."""
+        return list(
+            dict.fromkeys((*self.program.findings, *self._earlier_findings, *self.findings))
+        )
 
     def __enter__(self) -> Self:
         return self

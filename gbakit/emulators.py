@@ -23,6 +23,15 @@ def require(emulator: str) -> None:
         raise InputError(f"mGBA's libretro core was not found: {INSTALL}")
 
 
+def prepare(emulator: str) -> None:
+    """Do a first run's compiling now, so that processes started later find it done."""
+    require(emulator)
+    if emulator == "gbakit":
+        from gbakit.machine.native import loader
+
+        loader.compiled(*loader.CONSOLE)
+
+
 def console_class(emulator: str) -> MakeConsole:
     """`GBA` for "gbakit", and `MGBA` for "mgba"."""
     require(emulator)

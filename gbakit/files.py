@@ -1,11 +1,15 @@
-"""Reading users' text, writing files atomically, and the cache folder."""
+"""Reading users' text, and writing files whole or not at all."""
 
 import os
-import secrets
-import tempfile
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gbakit.errors import InputError
+
+#: What goes in a file: all of it, or its pieces in order.
+Contents = bytes | str | Iterable[bytes]
 
 
 def read_text(path: Path) -> str:
@@ -19,31 +23,69 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def write_atomically(path: Path, data: bytes | str) -> None:
+def write_atomically(path: Path, data: Contents) -> None:
     """Replace `path` with `data`, or leave it as it was."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    write_together({path: data})
+
+
+def write_together(files: Mapping[Path, Contents]) -> None:
+    """Replace files that belong together. None is touched until all are on the disk."""
+    drafts: dict[Path, tuple[Path, Path]] = {}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data.encode() if isinstance(data, str) else data)
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        for path, data in files.items():
+            with _writing(path):
+                target = _target(path)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = _draft_in(target.parent)
+                drafts[path] = draft, target
+                with draft.open("xb") as file:
+                    data = data.encode() if isinstance(data, str) else data
+                    file.writelines([data] if isinstance(data, bytes) else data)
+                with suppress(OSError):  # there is no old file, or the disk keeps no modes
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        for path, (draft, target) in drafts.items():
+            with _writing(path):
+                os.replace(draft, target)
+    finally:
+        for draft, _ in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def require_writable(*paths: Path | None) -> None:
+    """Fail now, and not after long work, if one of these cannot be written. Nothing is changed."""
+    for path in filter(None, paths):
+        with _writing(path):
+            draft = _draft_in(next(f for f in _target(path).parents if f.exists()))
+            try:
+                draft.touch(exist_ok=False)
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def cache_folder() -> Path:
-    """Where compiled code is kept: $GBAKIT_CACHE, or the user's cache folder.
+def _draft_in(folder: Path) -> Path:
+    return folder / f".gbakit-{os.urandom(6).hex()}.tmp"
 
-    Where that cannot be written, a private temporary folder serves this process and its children.
-    """
-    from platformdirs import user_cache_path
 
-    folder = Path(os.environ.get("GBAKIT_CACHE") or user_cache_path("gbakit"))
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="gbakit-"))
-        os.environ["GBAKIT_CACHE"] = str(folder)
-    return folder
+def _target(path: Path) -> Path:
+    """The file that writing `path` replaces: a link stays, and what it points to changes."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(path):
+        raise OSError("it is a folder")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError("it is not a plain file")
+    if path.is_symlink() and target.suffix.lower() != path.suffix.lower():
+        raise OSError(f"it is a link to {target}, which is another kind of file")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise OSError("it is read-only")
+    if blocking := next((f for f in target.parents if os.path.isfile(f)), None):
+        raise OSError(f"{blocking.name} is a file, not a folder")
+    return target

@@ -9,13 +9,17 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True)
 class Place:
-    """A source line or, for a program without sources, an address and its disassembly."""
+    """A source line or, for a program without sources, an address and its disassembly.
+
+    `doubt` says why the line may not be what the program was built from.
+    """
 
     path: Path | None = None
     line: int = 0
     text: str = ""
     address: int | None = None
     routine: str = ""
+    doubt: str = ""
 
     def __str__(self) -> str:
         if self.path is not None:
@@ -40,6 +44,8 @@ class Finding:
         lines = [f"{self.place}: {self.severity}: {self.message} [{self.name}]"]
         if self.place.text:
             lines.append(f"    {self.place.text.strip()}")
+        if self.place.doubt:
+            lines.append(f"  note: {self.place.doubt}")
         if self.frame is not None:
             inside = f", in {self.place.routine}" if self.place.routine else ""
             lines.append(f"  frame {self.frame}{inside}")

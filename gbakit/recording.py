@@ -1,9 +1,14 @@
 """A run as a GIF or a WAV file."""
 
-import io
+import tempfile
 import wave
-from os import PathLike
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from os import SEEK_END, PathLike
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -11,10 +16,47 @@ from PIL import GifImagePlugin, Image
 from gbakit.console import AUDIO_RATE, Console
 from gbakit.errors import InputError
 from gbakit.files import write_atomically
+from gbakit.hardware import FRAME_CYCLES
 from gbakit.screen import HEIGHT, WIDTH, Screen, to_rgb
 
-_FRAME_SECONDS = 280_896 / 2**24
+_FRAME_SECONDS = FRAME_CYCLES / 2**24
 _LONGEST_DELAY = 60_000  # hundredths of a second; the format's field has 16 bits
+_MOST_IN_MEMORY = 8 << 20
+# A WAV file states its size in 32 bits.
+MOST_WAV_FRAMES = int(((1 << 32) - 1024) // 4 / AUDIO_RATE / _FRAME_SECONDS)
+
+
+def _spool(owner: object) -> IO[bytes]:
+    """Room for a recording of any length: memory at first, then a file that has no name."""
+    spool = tempfile.SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115
+    weakref.finalize(owner, _discard, spool)
+    return spool
+
+
+def _discard(spool: IO[bytes] | wave.Wave_write) -> None:
+    with suppress(
+        OSError, ValueError
+    ):  # closing writes what is buffered, to a disk that may be full
+        spool.close()
+
+
+@contextmanager
+def _spooling() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = tempfile.tempdir or "a temporary folder"
+        raise InputError(f"cannot keep the recording in {place}: {error.strerror}") from None
+
+
+def _pieces(spool: IO[bytes]) -> Iterator[bytes]:
+    """All that is in a spool, which is left ready for more."""
+    spool.seek(0)
+    try:
+        while piece := spool.read(1 << 20):
+            yield piece
+    finally:
+        spool.seek(0, SEEK_END)
 
 
 class Gif:
@@ -30,7 +72,7 @@ class Gif:
         self._speed = speed
         self._frames = 0
         self._shown: np.ndarray | None = None
-        self._patches: list[bytes] = []
+        self._patches = _spool(self)
         self._pending: tuple[Image.Image, tuple[int, int]] | None = None
         self._written = 0  # hundredths of a second
 
@@ -53,16 +95,19 @@ class Gif:
 
     def data(self) -> bytes:
         """The bytes of the file so far."""
+        return b"".join(self._contents())
+
+    def _contents(self) -> Iterator[bytes]:
         if self._pending is None:
             raise InputError("a GIF needs at least one frame")
         canvas = Image.new("P", (WIDTH * self._scale, HEIGHT * self._scale))
         canvas.putpalette(bytes(3))
         header, _ = GifImagePlugin.getheader(canvas, info={"loop": 0})
-        return b"".join([*header, *self._patches, self._encode(self._delay()), b";"])
+        return chain(header, _pieces(self._patches), [self._encode(self._delay()), b";"])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file."""
-        write_atomically(Path(path), self.data())
+        write_atomically(Path(path), self._contents())
 
     def _show(self, picture: np.ndarray) -> None:
         changed = np.ones_like(picture, bool) if self._shown is None else picture != self._shown
@@ -70,7 +115,8 @@ class Gif:
             return
         if self._pending is not None:
             delay = self._delay()
-            self._patches.append(self._encode(delay))
+            with _spooling():
+                self._patches.write(self._encode(delay))
             self._written += delay
         self._shown = picture.copy()
         rows, columns = np.flatnonzero(changed.any(1)), np.flatnonzero(changed.any(0))
@@ -89,7 +135,10 @@ class Gif:
         image, offset = self._pending
         options = {"transparency": 0, "disposal": 1, "include_color_table": True}
         duration = min(delay, _LONGEST_DELAY) * 10
-        return b"".join(GifImagePlugin.getdata(image, offset, duration=duration, **options))
+        parts = GifImagePlugin.getdata(image, offset, duration=duration, **options)
+        data = b"".join(parts)
+        parts.clear()  # Pillow's list would live until the next full collection
+        return data
 
 
 def _palettise(picture: np.ndarray, changed: np.ndarray) -> tuple[np.ndarray, bytes]:
@@ -104,10 +153,27 @@ def _palettise(picture: np.ndarray, changed: np.ndarray) -> tuple[np.ndarray, by
     return indexes, bytes(3) + bytes((reduced.getpalette() or [])[: 255 * 3])
 
 
+class Wav:
+    """A WAV file. Call `add` with what `Console.audio` gives, as often as you like."""
+
+    def __init__(self) -> None:
+        self._spool = _spool(self)
+        self._writer = wave.open(self._spool, "wb")  # noqa: SIM115
+        self._writer.setparams((2, 2, AUDIO_RATE, 0, "NONE", ""))
+        self._writer.writeframes(b"")
+        weakref.finalize(self, _discard, self._writer)
+
+    def add(self, samples: np.ndarray) -> None:
+        with _spooling():
+            self._writer.writeframes(samples.astype(np.int16).tobytes())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the file."""
+        write_atomically(Path(path), _pieces(self._spool))
+
+
 def save_wav(path: str | PathLike[str], samples: np.ndarray) -> None:
     """Write what `Console.audio` gave as a WAV file."""
-    data = io.BytesIO()
-    with wave.open(data, "wb") as file:
-        file.setparams((2, 2, AUDIO_RATE, len(samples), "NONE", ""))
-        file.writeframes(samples.astype(np.int16).tobytes())
-    write_atomically(Path(path), data.getvalue())
+    wav = Wav()
+    wav.add(samples)
+    wav.save(path)

@@ -2,11 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import Any, NoReturn
 
 import click
 
-from gbakit.errors import GbakitError
+from gbakit.errors import GbakitError, InputError
 
 # Each name is a module here that defines a click command called `command`.
 COMMANDS = (
@@ -35,21 +38,42 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        with _reported():
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _reported():
             return super().invoke(ctx)
-        except GbakitError as error:
-            click.echo(str(error), err=True)
-            ctx.exit(error.exit_code)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"{place}{error.strerror or error}", err=True)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(130)
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    """Turn whatever is not a fault in gbakit into a message and an exit code."""
+    try:
+        yield
+    except GbakitError as error:
+        _leave(error.exit_code, str(error))
+    except BrokenPipeError:
+        _leave(141)  # as a shell reports a program whose reader has gone
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _leave(2, f"{place}{error.strerror or error}")
+    except MemoryError:
+        _leave(2, "There is not enough memory for this.")
+    except KeyboardInterrupt:
+        _leave(130, "Interrupted.")
+
+
+def _leave(code: int, message: str = "") -> NoReturn:
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message)):
+        try:
+            click.echo(text, stream, nl=bool(text))
+        except OSError:
+            # Python would flush it again as it exits, and change the exit code.
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise SystemExit(code)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,6 +82,10 @@ def main() -> None:
     """Learn, teach and test Game Boy Advance assembly."""
     # Nothing here multiplies matrices, and starting numpy's threads is most of its import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        raise InputError("the current folder no longer exists; cd to one that does") from None
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -7,7 +7,7 @@ import click
 
 @click.command()
 @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=Path)
-@click.option("-o", "--output", metavar="OUT.gba", type=Path, help="Default: beside the source.")
+@click.option("-o", "--output", metavar="OUT.gba", help="Default: beside the source.")
 @click.option("-I", "--include", metavar="DIR", multiple=True, help="Look for includes here too.")
 @click.option("-D", "--define", metavar="NAME[=VALUE]", multiple=True, help="Define a constant.")
 @click.option("-T", "--script", metavar="FILE.ld", help="Link with this script, not gba.ld.")
@@ -15,7 +15,7 @@ import click
 @click.option("-v", "--verbose", is_flag=True, help="Print each command that is run.")
 def command(
     sources: tuple[Path, ...],
-    output: Path | None,
+    output: str | None,
     include: tuple[str, ...],
     define: tuple[str, ...],
     script: str | None,

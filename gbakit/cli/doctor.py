@@ -19,8 +19,7 @@ def command() -> None:
     import platform
     from importlib.metadata import version
 
-    from gbakit import kit
-    from gbakit.files import cache_folder
+    from gbakit import cache, kit
     from gbakit.toolchain import tools
 
     _row("gbakit", f"{version('gbakit')}, with {len(kit.programs())} programs in {kit.root()}")
@@ -32,7 +31,7 @@ def command() -> None:
         _row(label, _describe(found) if found else f"not found; {cure}")
     for label, text in _companions():
         _row(label, text)
-    _row("cache", str(cache_folder()))
+    _row("cache", str(cache.folder() or "none can be written; set GBAKIT_CACHE to a folder"))
 
     from gbakit.toolchain import make
 

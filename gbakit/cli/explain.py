@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
+from gbakit.cli.options import ending
+
 
 @click.command()
 @click.argument("name", required=False)
-@click.option("--write-docs", metavar="FILE", type=Path, help="Write all pages as one document.")
+@click.option("--write-docs", **ending(".md"), help="Write all pages as one document.")
 def command(name: str | None, write_docs: Path | None) -> None:
     """Explain a finding by its name, or list all the names."""
     from gbakit import explain

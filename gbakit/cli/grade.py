@@ -62,7 +62,8 @@ def command(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from gbakit.files import write_atomically
+    from gbakit.emulators import prepare
+    from gbakit.files import require_writable, write_together
     from gbakit.grading import pool, reports
     from gbakit.grading.marks import load_checks
     from gbakit.grading.submissions import find_submissions
@@ -71,7 +72,8 @@ def command(
     asked = load_checks(scripts, main)
     table, page = output / "grades.csv", output / "grades.html"
     entries = find_submissions(submissions, besides=[output, table, page, *scripts])
-    output.mkdir(parents=True, exist_ok=True)
+    require_writable(table, page)
+    prepare(emulator)
     terminal = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=terminal, refresh_per_second=4) as progress:
@@ -84,6 +86,6 @@ def command(
             emulator=emulator,
             on_graded=lambda _: progress.advance(task),
         )
-    write_atomically(table, reports.as_csv(grades, asked))
-    write_atomically(page, reports.as_html(grades, asked, f"Grades: {submissions.resolve().name}"))
+    html = reports.as_html(grades, asked, f"Grades: {submissions.resolve().name}")
+    write_together({table: reports.as_csv(grades, asked), page: html})
     click.echo(f"{reports.tally(grades, asked)}.\nWrote {table} and {page}")

@@ -12,10 +12,12 @@ def command(output: Path, check: bool) -> None:
     """Build every ROM of the course, a zip of each chapter's folder, and a manifest of hashes."""
     from gbakit.errors import InputError, ProgramError
     from gbakit.files import write_atomically
-    from gbakit.toolchain.release import difference, release_files
+    from gbakit.toolchain.release import MANIFEST, difference, is_foreign, release_files
 
     if (check or output.exists()) and not output.is_dir():
         raise InputError(f"{output} is not a folder")
+    if not check and is_foreign(output / MANIFEST):
+        raise InputError(f"{output / MANIFEST} was not written by gbakit; choose another folder")
     wrong = 0
     for name, data in dict(release_files()).items():
         if check:

@@ -9,7 +9,7 @@ import click
 
 from gbakit.cli.options import ending, held_keys
 from gbakit.cli.test import emulator_option
-from gbakit.errors import InputError
+from gbakit.errors import InputError, NotEmulatedError, ProgramError
 
 if TYPE_CHECKING:
     from gbakit.console import Console
@@ -44,46 +44,74 @@ def command(
 ) -> None:
     """Run PROGRAM (.s, .elf or .gba) with no window, and name its mistakes."""
     from gbakit.emulators import console_class, read_save, write_save
+    from gbakit.files import require_writable
     from gbakit.program import Program
 
     keys = held_keys(hold)
+    require_writable(screenshot, gif, wav)
+    recorder = _Recorder(frames, screenshot, gif, wav, scale)
     saved = read_save(save) if save and save.exists() else None
     built = Program.load(program)
+    if built.edited:
+        click.echo(f"note: {built.edited[0].name} is newer than {program.name}", err=True)
     console = console_class(emulator)(built, save=saved)
     console.keys = keys
     watched = _watch(console, shown) if shown else []
-    if gif or wav:
-        from gbakit.recording import Gif, save_wav
-
-        film = Gif(scale=scale)
+    printer = _Printer(console)
     if wav:
         console.listen()
-    printer = _Printer(console)
     try:
         for start in range(0, frames, _FRAMES_BETWEEN_REPORTS):
-            count = min(_FRAMES_BETWEEN_REPORTS, frames - start)
-            if gif:
-                for _ in range(count):
-                    console.run(1)
-                    film.add(console)
-            else:
-                console.run(count)
+            recorder.run(console, min(_FRAMES_BETWEEN_REPORTS, frames - start))
             printer.catch_up()
-    finally:
+    except (NotEmulatedError, ProgramError):
         printer.catch_up()
-        if screenshot:
-            console.screen.save(screenshot, scale)
-    for text, value in watched:
-        click.echo(f"{text} = {int(value())} ({value() & 0xFFFF_FFFF:#x})")
-    if gif:
-        film.finish(console.screen, frames=1)
-        film.save(gif)
-    if wav:
-        save_wav(wav, console.audio())
+        recorder.save(console)
+        raise
+    printer.catch_up()
     if save:
         write_save(save, saved, console.save_data)
-    click.echo(f"{program.name}: {console.frame} frames, {printer.tally()}")
+    recorder.save(console)
+    for text, value in watched:
+        click.echo(f"{text} = {int(value())} ({value() & 0xFFFF_FFFF:#x})")
+    length = "1 frame" if console.frame == 1 else f"{console.frame} frames"
+    click.echo(f"{program.name}: {length}, {printer.tally()}")
     raise SystemExit(1 if printer.counts["error"] else 0)
+
+
+class _Recorder:
+    """Runs a console, and keeps the pictures and the sound that were asked for."""
+
+    def __init__(
+        self, frames: int, screenshot: Path | None, gif: Path | None, wav: Path | None, scale: int
+    ) -> None:
+        self._screenshot, self._gif, self._wav, self._scale = screenshot, gif, wav, scale
+        if gif or wav:
+            from gbakit.recording import MOST_WAV_FRAMES, Gif, Wav
+
+            if wav and frames > MOST_WAV_FRAMES:
+                raise InputError(f"a WAV file holds at most {MOST_WAV_FRAMES:,} frames")
+            self._film, self._sound = Gif(scale=scale), Wav()
+
+    def run(self, console: Console, frames: int) -> None:
+        if self._gif:
+            for _ in range(frames):
+                console.run(1)
+                self._film.add(console)
+        else:
+            console.run(frames)
+        if self._wav:
+            self._sound.add(console.audio())
+
+    def save(self, console: Console) -> None:
+        if self._screenshot:
+            console.screen.save(self._screenshot, self._scale)
+        if self._gif:
+            self._film.finish(console.screen, frames=1)
+            self._film.save(self._gif)
+        if self._wav:
+            self._sound.add(console.audio())
+            self._sound.save(self._wav)
 
 
 def _watch(console: Console, texts: tuple[str, ...]) -> list[tuple[str, Value]]:

@@ -77,13 +77,16 @@ def command(
     import time
 
     from gbakit.emulators import require
-    from gbakit.files import write_atomically
+    from gbakit.files import require_writable, write_atomically
     from gbakit.playthrough import report
     from gbakit.playthrough.suite import Suite, choose
 
     started = time.perf_counter()
     covered = _coverage(emulator) if coverage or lcov or library else None
     require(emulator)
+    require_writable(junit, lcov)
+    if junit and junit.suffix.lower() != ".xml" and _holds_other_than_xml(junit):
+        raise InputError(f"{junit} is not a report, and would be lost; give --junit an .xml name")
     chosen, results = choose(paths or [Path()], words)
     if gif and gif.suffix.lower() == ".gif" and len(chosen) > 1:
         raise InputError(
@@ -108,6 +111,13 @@ def command(
         _report_coverage(covered, library, lcov)
     statuses = {result.status for result in results}
     raise SystemExit(2 if "error" in statuses else 1 if "failed" in statuses else 0)
+
+
+def _holds_other_than_xml(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(5) not in (b"", b"<?xml")
 
 
 def _coverage(emulator: str) -> Coverage:

@@ -25,7 +25,7 @@ def _load() -> None:
     symbols = {
         name: ctypes.cast(getattr(uclib, name), ctypes.c_void_p).value or 0 for name in names
     }
-    loader.load("video", "core", symbols=symbols)
+    loader.load(*loader.CONSOLE, symbols=symbols)
 
 
 @cache

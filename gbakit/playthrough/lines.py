@@ -1,17 +1,20 @@
 """Reading one line of a .play file."""
 
+import hashlib
+import io
 import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
+import lark
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
+from gbakit import cache
 from gbakit.console import BUTTONS, button_mask
 from gbakit.errors import InputError
-from gbakit.files import cache_folder
 from gbakit.playthrough import script as s
 
 MOST_COLUMNS = 2000
@@ -38,6 +41,7 @@ _EXAMPLES = {
     "power": "power cycle",
 }
 _UNJOINED = rf"(?i)\s*(hold|release|tap)\s+\w+(\s*,\s*|\s+and\s+|\s+)(?=({'|'.join(BUTTONS)})\b)"
+_KEYWORD_FOR_NAME = r"(?i)(?<![\w.$`])(byte|half|word|(?:un)?signed|not?)\s*$"
 _TERMINALS = {"TEXT": 'text in "quotes"', "BUTTON": "a button", "FINDING": "a finding's name"}
 _KEYWORDS = "FRAMES WITHIN UNTIL FOR TIMES STAYS TRUE CYCLE WITH SAVE ELSE".split()  # noqa: SIM905
 
@@ -81,11 +85,15 @@ def parse_value(text: str) -> s.Expression:
     return action.condition
 
 
-@cache
+@lru_cache(maxsize=1)
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    tables = str(cache_folder() / "play-grammar.cache")
-    return Lark(grammar, start="line", parser="lalr", transformer=_Builder(), cache=tables)
+    name = f"grammar/{hashlib.sha256((lark.__version__ + grammar).encode()).hexdigest()[:24]}.bin"
+    if (tables := cache.read(name)) is None:
+        saved = io.BytesIO()
+        Lark(grammar, start="line", parser="lalr", transformer=_Builder()).save(saved)
+        cache.write(name, tables := saved.getvalue())
+    return Lark.load(io.BytesIO(tables))
 
 
 def _suggest(word: str, choices: Any) -> str:
@@ -110,7 +118,12 @@ def _explain(text: str, error: UnexpectedCharacters | UnexpectedToken) -> LineEr
     start += len(text[start:]) - len(text[start:].lstrip())
     rest = text[start:]
     found = re.match(r"\w{1,40}|.?", rest)[0]  # type: ignore[index]
-    return LineError(_diagnose(rest, found, wanted), start + 1, _EXAMPLES[keyword])
+    message = _diagnose(rest, found, wanted)
+    if word := re.search(_KEYWORD_FOR_NAME, text[:start]):
+        message += (
+            f"; '{word[1]}' is a keyword here, so write `{word[1]}` for a symbol of that name"
+        )
+    return LineError(message, start + 1, _EXAMPLES[keyword])
 
 
 def _diagnose(rest: str, found: str, wanted: set[str]) -> str:

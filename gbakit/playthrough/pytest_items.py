@@ -13,7 +13,7 @@ import pytest
 
 from gbakit.console import Console
 from gbakit.emulators import require
-from gbakit.errors import InputError, NotEmulatedError
+from gbakit.errors import GbakitError, InputError, NotEmulatedError
 from gbakit.playthrough import parser, report
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite
@@ -41,6 +41,17 @@ def _suite(config: pytest.Config) -> Suite:
 
 def _screenshots(config: pytest.Config) -> Path:
     return config.invocation_params.dir / config.getoption("gba_screenshots")
+
+
+def _end_at_the_call(error: GbakitError) -> None:
+    """Cut gbakit's own lines off a traceback: the message and the test's line say it all."""
+    step, last_outside = error.__traceback__, None
+    while step is not None:
+        if not step.tb_frame.f_globals.get("__name__", "").startswith("gbakit."):
+            last_outside = step
+        step = step.tb_next
+    if last_outside is not None:
+        last_outside.tb_next = None
 
 
 class ScriptFile(pytest.File):
@@ -119,6 +130,8 @@ class Consoles:
                 pytest.skip(str(error))
             findings = self._findings("error") + self._findings("warning")
             item.add_report_section("call", "findings", "\n".join(findings))
+            if isinstance(error, GbakitError):
+                _end_at_the_call(error)
             raise
         for warning in self._findings("warning"):
             warnings.warn_explicit(warning, FindingWarning, str(item.path), item.location[1] or 0)
@@ -129,7 +142,7 @@ class Consoles:
         texts = (
             report.printable(str(finding))
             for console, allowed in self._made
-            for finding in (*console.program.findings, *console.findings)
+            for finding in console.findings_ever
             if finding.severity == severity and finding.name not in allowed
         )
         return list(dict.fromkeys(texts))

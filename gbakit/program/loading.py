@@ -21,6 +21,15 @@ class Loaded(NamedTuple):
     sources: Sources | None = None
     inputs: tuple[Path, ...] = ()
     findings: tuple[Finding, ...] = ()
+    built_at: int = 0  # when the .elf was written; 0 if it was built here, or there is none
+
+
+def saved_at(path: Path) -> int:
+    """When a file was last written, in nanoseconds; 0 if it is gone."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 def load(path: Path, **options: Any) -> Loaded:
@@ -67,7 +76,7 @@ def _from_elf(path: Path, elf: Elf) -> Loaded:
     with contextlib.suppress(rom_tool.RomError):
         # The header is written after linking, so no ELF has one yet.
         rom = rom_tool.fix(rom) if rom_tool.problems(rom) else rom
-    return Loaded(rom, elf, inputs=(path,))
+    return Loaded(rom, elf, inputs=(path,), built_at=saved_at(path))
 
 
 def _with_symbols(path: Path, rom: bytes) -> Loaded:
@@ -78,7 +87,7 @@ def _with_symbols(path: Path, rom: bytes) -> Loaded:
     try:
         elf = Elf(_read(beside), beside.name)
         if not elf.is_object and _holds(rom, elf):
-            return Loaded(rom, elf, inputs=(path, beside))
+            return Loaded(rom, elf, inputs=(path, beside), built_at=saved_at(beside))
         problem = f"{beside.name} is from another build than this ROM"
     except InputError as error:
         problem = str(error)

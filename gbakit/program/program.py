@@ -34,6 +34,7 @@ class Program:
         self.inputs = loaded.inputs
         self._elf = loaded.elf
         self._built_from = loaded.sources
+        self._built_at = loaded.built_at
 
     @classmethod
     def load(cls, path: "str | os.PathLike[str] | Program", **options: Any) -> "Program":
@@ -142,11 +143,13 @@ class Program:
             label = self._layout.label_at(at)
             is_data_label = label and (source is None or label.value > source.start)
             if label and is_data_label and (found := self.sources.label_place(label.name)):
-                return replace(found, address=address, routine=name)
+                return replace(found, address=address, routine=name, doubt=self._doubt(found))
         if source is not None:
             found = self.sources.place(source.path, source.line)
             text = found.text or self.disassemble(address, thumb)
-            return replace(found, text=text, address=address, routine=name)
+            if doubt := self._doubt(found):
+                doubt += f"; the program has `{self.disassemble(address, thumb)}` here"
+            return replace(found, text=text, address=address, routine=name, doubt=doubt)
         return Place(text=self.disassemble(address, thumb), address=address, routine=name)
 
     def disassemble(self, address: int, thumb: bool | None = None) -> str:
@@ -173,6 +176,20 @@ class Program:
         paths = [self._moved(path) for path in self._from_debug_information("source_paths")]
         folders = [self.path.absolute().parent, kit.library()]
         return Sources.gather(paths, folders, ORDINARY.source_size)
+
+    @cached_property
+    def edited(self) -> list[Path]:
+        """The sources that were saved after the .elf was. Their lines may have moved."""
+        return [
+            path
+            for path in (self.sources.files if self._built_at else ())
+            if loading.saved_at(path) > self._built_at
+        ]
+
+    def _doubt(self, place: Place) -> str:
+        if place.path is None or place.path not in self.edited:
+            return ""
+        return f"{place.path.name} is newer than the .elf, so this may be the wrong line"
 
     @cached_property
     def _layout(self) -> Layout:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gbakit.errors import InputError
-from gbakit.files import write_atomically
+from gbakit.files import write_together
 from gbakit.findings import Finding
 from gbakit.toolchain.steps import Options, PathLike, Product, Steps
 
@@ -30,7 +30,7 @@ def build(*sources: PathLike, output: PathLike | None = None, **options: Any) ->
     """
     product = make(*sources, **options)
     rom = Path(sources[0]).with_suffix(".gba") if output is None else Path(output)
-    if rom.is_dir():
+    if rom.is_dir() or os.fspath(output or "").endswith(("/", os.sep)):
         rom = rom / Path(sources[0]).with_suffix(".gba").name
     if rom.suffix.lower() not in ROM_SUFFIXES:
         raise InputError(f"{rom}: the name of the ROM must end in .gba")
@@ -38,8 +38,7 @@ def build(*sources: PathLike, output: PathLike | None = None, **options: Any) ->
     for target in (rom, elf):
         if target.exists() and any(target.samefile(path) for path in product.inputs):
             raise InputError(f"{target} is one of the program's own files; choose another output")
-    write_atomically(elf, product.elf.data)
-    write_atomically(rom, product.rom)
+    write_together({elf: product.elf.data, rom: product.rom})
     return Built(rom, elf, product.findings)
 
 
@@ -47,5 +46,11 @@ def make(*sources: PathLike, **options: Any) -> Product:
     """Like `build`, but writes nothing."""
     if not sources:
         raise InputError("there is no source file to build")
-    with tempfile.TemporaryDirectory(prefix="gbakit-") as work:
-        return Steps(sources, Options(**options), Path(os.path.realpath(work))).run()
+    try:
+        with tempfile.TemporaryDirectory(prefix="gbakit-") as work:
+            return Steps(sources, Options(**options), Path(os.path.realpath(work))).run()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = error.filename or tempfile.tempdir or "the temporary folder"
+        raise InputError(f"cannot build: {place}: {error.strerror}") from None

@@ -1,6 +1,7 @@
 """A program of the course as one flat folder that builds without gbakit."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from gbakit import kit
@@ -23,12 +24,13 @@ def flat_files(name: str) -> dict[str, bytes]:
         if path.is_file() and _is_handed_out(path.relative_to(home))
     }
     mains = [home / file for file in files if file.endswith(".s")]
+    if generated := converted(home):
+        files[OUTPUT] = generated
+        mains += [
+            kit.library() / found["name"].decode() for found in sources.INCLUDE.finditer(generated)
+        ]
     used = sources.Sources.gather(mains, [home, kit.library()], ORDINARY.source_size)
     files |= {path.name: data for path, data in used.files.items() if path.parent == kit.library()}
-    if generated := converted(home):
-        files[OUTPUT] = (generated / OUTPUT).read_bytes()
-        used = sources.Sources.gather([generated / OUTPUT], [kit.library()], ORDINARY.source_size)
-        files = {path.name: data for path, data in used.files.items()} | files
     for path in (kit.linker_script(), kit.root() / "rom.py"):
         files[path.name] = path.read_bytes()
     # A checkout on Windows may have changed the line ends.
@@ -51,14 +53,20 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> None:
         raise InputError(
             f"{folder} already has {', '.join(taken)}; nothing was written. Choose another folder"
         )
-    written = []
+    made: list[Path] = []
     try:
         for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("xb") as file:
-                written.append(folder / name)
+            path = folder / name
+            for parent in reversed([each for each in path.parents if not each.exists()]):
+                parent.mkdir(exist_ok=True)
+                made.append(parent)
+            with path.open("xb") as file:
+                made.append(path)
                 file.write(data)
-    except BaseException:
-        for path in written:
-            path.unlink()
+    except BaseException as error:
+        for path in reversed(made):
+            with suppress(OSError):
+                path.rmdir() if path.is_dir() else path.unlink()
+        if isinstance(error, OSError):
+            raise InputError(f"cannot write in {folder}: {error.strerror}") from None
         raise

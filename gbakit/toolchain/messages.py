@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gbakit.errors import ProgramError
 from gbakit.findings import Finding, Place, Severity
+from gbakit.toolchain import scan
 from gbakit.toolchain.sources import Sources, code_of, printable
 
 MAX_FINDINGS = 20
@@ -146,13 +147,15 @@ class Reader:
         code = code_of(said.code or place.text)
         quoted = re.search(r"`(.*)'", said.text)
         if not said.code and said.notes and (inner := re.fullmatch(r"(.*):(\d+)", said.notes[0])):
-            body = code_of(self.place(inner[1], int(inner[2])).text)
+            body = code_of(scan.macro_line(self.sources, self.place(inner[1], int(inner[2]))))
             code = quoted[1] if quoted and " " in quoted[1] else body
-        text = re.sub(r"^\S.*\.o:\(\S+\): |, any one of the following.*", "", said.text)[:300]
+        text = re.sub(
+            r"^\S.*\.o:\(\S+\): |^.*\.elf (?=section )|, any one of the following.*", "", said.text
+        )[:300]
         advice = advise(
             Message(text, "\n".join(said.notes), place, code, self.sources, self.is_llvm)
         )
-        if code != code_of(place.text):
+        if code and code != code_of(place.text):
             text += f", in the macro's `{code}`"
         severity = said.severity if failed else "warning"
         return BuildFinding(

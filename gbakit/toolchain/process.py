@@ -11,6 +11,7 @@ from pathlib import Path
 
 MIB = 1024 * 1024
 _MESSAGE_BYTES = 256 * 1024
+_DISK_FULL = ("No space left on device", "Disk quota exceeded")
 _OUT_OF_MEMORY = ("out of memory", "memory exhausted", "bad_alloc", "cannot allocate memory")
 
 
@@ -31,11 +32,12 @@ CONFINED = Limits(2, 15, memory=256 * MIB, file_size=40 * MIB, source_size=8 * M
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a tool said, and the limit that stopped it, if one did."""
+    """What a tool said, and the limit that stopped it or why the disk refused it, if so."""
 
     succeeded: bool
     messages: str
     exceeded: str = ""
+    refused: str = ""
 
 
 def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
@@ -70,7 +72,24 @@ def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
         return Outcome(True, messages)
     if late.is_set():
         return Outcome(False, messages, f"{limits.seconds} seconds")
+    if refused := _refused(process.returncode, messages, limits):
+        return Outcome(False, messages, refused=refused)
     return Outcome(False, messages, _exceeded(process.returncode, messages, limits))
+
+
+def _refused(status: int, messages: str, limits: Limits) -> str:
+    """A full disk, or a limit on files that is the computer's and not ours."""
+    if sys.platform != "win32" and _wrote_too_much(status, messages):
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[0] < limits.file_size:
+            return "File too large"
+    return next((words for words in _DISK_FULL if words.lower() in messages.lower()), "")
+
+
+def _wrote_too_much(status: int, messages: str) -> bool:
+    said = messages[-2000:].lower()
+    return status == -signal.SIGXFSZ or "file size limit" in said or "file too large" in said
 
 
 def _exceeded(status: int, messages: str, limits: Limits) -> str:
@@ -78,7 +97,7 @@ def _exceeded(status: int, messages: str, limits: Limits) -> str:
     if sys.platform != "win32":
         if status == -signal.SIGXCPU or "cpu time limit" in said:
             return f"{limits.cpu_seconds} seconds of processor time"
-        if status == -signal.SIGXFSZ or "file size limit" in said or "file too large" in said:
+        if _wrote_too_much(status, messages):
             return f"{limits.file_size // MIB} MiB of output"
     if any(words in said for words in _OUT_OF_MEMORY):
         return f"{limits.memory // MIB} MiB of memory"

@@ -39,6 +39,12 @@ def _zipped(folder: str, files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def is_foreign(manifest: Path) -> bool:
+    """Whether a file with the manifest's name is there, and is something else."""
+    text = manifest.read_bytes() if manifest.is_file() else b""
+    return bool(text) and not (b'"files"' in text and b'.gba"' in text)
+
+
 def difference(path: Path, data: bytes) -> str | None:
     """How the file at `path` fails to be `data`."""
     if not path.is_file():

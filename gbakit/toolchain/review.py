@@ -18,11 +18,14 @@ _LET_THROUGH = re.compile(
     r"|bxj|[us][qh]?(?:add|sub)(?:8|16)|srs|rfe|mcrr|mrrc|(?:ldr|str)s?ht)\w{0,5})[ \t]+[^\s:=]",
     re.I | re.M,
 )
+_STRING_WITH_ACCENT = re.compile(
+    r'\.(?:asci[iz]|string)[ \t]*"(?:[^"\n]|"[ \t]*,[ \t]*"|(?<=\\)")*?([^\x00-\x7f])'
+)
 _ALIGNMENTS = {"$a": 4, "$t": 2}
 
 
 def review(elf: Elf, sources: Sources, main: Path, is_llvm: bool) -> list[Finding]:
-    checks = (_sections, _code, _newer_instructions if is_llvm else _moved_labels)
+    checks = (_sections, _code, _letters, _newer_instructions if is_llvm else _moved_labels)
     return [finding for check in checks for finding in check(elf, sources, Place(main))]
 
 
@@ -76,6 +79,24 @@ def _code(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
             if start <= askew.value < end:
                 place = sources.place(path, line)
     yield BuildFinding(advice.name, "error", place or main, message, advice.meaning, advice.fix)
+
+
+def _letters(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:
+    """The kit's font has only ASCII, and the assembler stores any other letter as it is."""
+    if not any(b"\nfont_glyphs:" in d and b"CHAR_MISSING" in d for d in sources.files.values()):
+        return
+    accented = Sources({path: data for path, data in sources.files.items() if not data.isascii()})
+    for match, path, line in accented.search(_STRING_WITH_ACCENT):
+        place = sources.place(path, line)
+        if code_of(place.text):
+            yield BuildFinding(
+                "not-in-font",
+                "warning",
+                place,
+                f"the font has no {match[1]!r}",
+                "font.s has only ASCII; each byte of another letter shows as a box or an icon",
+                "write the text without accents",
+            )
 
 
 def _newer_instructions(elf: Elf, sources: Sources, main: Place) -> Iterator[Finding]:

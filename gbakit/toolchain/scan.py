@@ -76,6 +76,16 @@ def macro_names(sources: Sources) -> set[str]:
     return {re.split(r"[\s,]", s.operands.lower())[0] for s in macros}
 
 
+def macro_line(sources: Sources, said: Place) -> str:
+    """The line of a macro that a tool means. GNU as may name the file of its use instead."""
+    depth, found = 0, {}
+    for s in statements(sources):
+        depth += (s.word == ".macro") - (s.word in (".endm", ".endmacro"))
+        if depth and s.place.line == said.line:
+            found[s.place.path] = s.place.text
+    return next(iter(found.values())) if len(found) == 1 else found.get(said.path, "")
+
+
 def first_use(sources: Sources, name: str) -> Place | None:
     used = re.compile(rf"(?<![\w.$]){re.escape(name)}(?![\w.$])")
     uses = (s for s in statements(sources) if not s.word.startswith((".glob", ".type", ".ext")))

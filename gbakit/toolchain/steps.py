@@ -97,7 +97,9 @@ class Steps:
         self.findings += review(elf, text, self.main, self.tools.is_llvm)
         self._stop_on_error()
         rom = self._with_header(self._image(elf, target), text)
-        return Product(rom, elf, text, (*self.files, *self.other_inputs), tuple(self.findings))
+        read = (*self.files, *self.other_inputs)
+        inputs = tuple(path for path in read if not path.is_relative_to(self.work))
+        return Product(rom, elf, text, inputs, tuple(self.findings))
 
     def _numeric_defines(self) -> dict[str, int]:
         numbers = {}
@@ -168,7 +170,9 @@ class Steps:
                 if fence:
                     fence.require(path, Place(home / "assets.toml"))
                 self.other_inputs.append(path)
-            generated = assets.converted(home)
+            generated = self.work / f"assets{[m.parent for m in self.mains].index(home)}"
+            generated.mkdir(exist_ok=True)
+            (generated / assets.OUTPUT).write_bytes(assets.converted(home) or b"")
         if fence is None:
             return Stage(main, [home, *self.folders], generated, work, self.limits)
         stage = confinement.ConfinedStage(main, [home, *self.folders], generated, work, self.limits)
@@ -237,6 +241,8 @@ class Steps:
         if self.options.show:
             self.options.show(command, folder)
         outcome = process.run(command, folder, self.limits)
+        if outcome.refused:
+            raise InputError(f"cannot write in {self.work.parent}: {outcome.refused}")
         if outcome.exceeded:
             self.findings.append(
                 BuildFinding(
@@ -250,8 +256,6 @@ class Steps:
                 )
             )
         elif outcome.messages or not outcome.succeeded:
-            if "No space left on device" in outcome.messages:
-                raise InputError(f"cannot write in {self.work.parent}: No space left on device")
             reader = Reader(Sources(self.files), self.origins, folder, main, self.tools.is_llvm)
             self.findings += reader.findings(outcome.messages, not outcome.succeeded)
         return outcome.succeeded

@@ -52,6 +52,6 @@ def convert(folder):
                 picture = Image.fromarray(np.dstack(parts).astype(np.uint8))
             picture.save(folder / f"{name}.png")
         (folder / "assets.toml").write_text(declaration, encoding="utf-8")
-        return Converted((assets.converted(folder) / "assets.s").read_text(encoding="utf-8"))
+        return Converted(assets.converted(folder).decode())
 
     return run

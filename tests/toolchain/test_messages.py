@@ -102,6 +102,7 @@ CASES = [
     ("tool-message", '.error "my own words"!', "my own words"),
 ]
 TESTED_ELSEWHERE = {
+    "not-in-font",
     "include-outside",
     "linker-script",
     "no-header",

@@ -1,22 +1,21 @@
 """Loads compiled units from the cache, and compiles those that are missing."""
 
 import ctypes
+import functools
 import hashlib
 import logging
 import os
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from llvmlite import binding
 
+from gbakit import cache
 from gbakit.errors import GbakitError
-from gbakit.files import cache_folder, write_atomically
 
 MACHINE = Path(__file__).parent.parent
 ROOT = MACHINE.parent.parent
@@ -27,10 +26,11 @@ UNITS = {
     "core": ("cpu/*.py", "chips/*.py", "watch/*.py", "sound/registers.py"),
     "synth": ("sound/synth*.py",),
 }
+CONSOLE = ("video", "core")  # what every run needs
 SHARED = ("../hardware.py", "state.py", "video/state.py", "native/*.py")
-DIGEST_BYTES = 32
 
 _loaded: set[str] = set()
+_log = logging.getLogger("gbakit")
 
 
 def target_machine() -> Any:
@@ -49,7 +49,7 @@ def target_machine() -> Any:
     )
 
 
-@cache
+@functools.cache
 def _linker() -> Any:
     return binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
 
@@ -58,7 +58,7 @@ def _sources(patterns: tuple[str, ...]) -> list[Path]:
     return [path for pattern in patterns for path in sorted(MACHINE.glob(pattern))]
 
 
-def _cache_path(unit: str) -> Path:
+def _cache_name(unit: str) -> str:
     host = (
         binding.llvm_version_info,
         binding.get_process_triple(),
@@ -69,50 +69,63 @@ def _cache_path(unit: str) -> Path:
     digest = hashlib.sha256(repr(host).encode())
     for path in _sources(UNITS[unit] + SHARED):
         digest.update(path.read_bytes())
-    return cache_folder() / "machine" / f"{unit}-{digest.hexdigest()[:24]}.bin"
+    return f"machine/{unit}-{digest.hexdigest()[:24]}.bin"
 
 
-def _cached(unit: str) -> bytes | None:
-    """The unit's object code, unless it is missing or damaged."""
-    with suppress(OSError):
-        stored = _cache_path(unit).read_bytes()
-        if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
-            return stored[DIGEST_BYTES:]
-    return None
-
-
-def _compile(unit: str) -> bytes:
+def _compiler_command(unit: str) -> list[str]:
     modules = [
         ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
         for path in _sources(UNITS[unit])
     ]
-    search = os.pathsep.join([str(ROOT), *filter(None, sys.path)])
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "gbakit.machine.native.compiler", *modules],
-        env=os.environ | {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
+    return [sys.executable, "-P", "-m", "gbakit.machine.native.compiler", *modules]
+
+
+def _compile(units: list[str]) -> dict[str, bytes]:
+    home = cache.folder()
+    _log.warning(
+        "Compiling the console (%s) for this computer: about 10 s, %s",
+        ", ".join(units),
+        f"once. It is kept in {home}" if home else "each time: set GBAKIT_CACHE to keep it",
     )
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip()
-        raise GbakitError(f"could not compile the console's {unit} code:\n{reason}")
-    with suppress(GbakitError):  # a full or read-only cache only costs the next run time
-        write_atomically(_cache_path(unit), hashlib.sha256(done.stdout).digest() + done.stdout)
-    return done.stdout
+    search = os.pathsep.join([str(ROOT), *filter(None, sys.path)])
+    settings = os.environ | {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search}
+    compilers, code = {}, {}
+    with ExitStack() as running:
+        for unit in units:
+            compilers[unit] = running.enter_context(
+                subprocess.Popen(
+                    _compiler_command(unit),
+                    env=settings,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                )
+            )
+            running.callback(compilers[unit].kill)
+        for unit, compiler in compilers.items():
+            code[unit], said = compiler.communicate()
+            if compiler.returncode:
+                reason = said.decode(errors="replace").strip() or "it may have run out of memory"
+                raise GbakitError(f"could not compile the console's {unit} code:\n{reason}")
+            cache.write(_cache_name(unit), code[unit])
+    return code
+
+
+def compiled(*units: str) -> dict[str, bytes]:
+    """Each unit's object code. Of processes that lack it, one compiles and the others wait."""
+    code = {unit: cache.read(_cache_name(unit)) or b"" for unit in units}
+    if not all(code.values()):
+        waiting = "Waiting for another gbakit, which is compiling the console."
+        with cache.alone("compile", on_wait=lambda: _log.warning(waiting)):
+            code = {unit: cache.read(_cache_name(unit)) or b"" for unit in units}
+            if missing := [unit for unit in units if not code[unit]]:
+                code |= _compile(missing)
+    return code
 
 
 def load(*units: str, symbols: dict[str, int] | None = None) -> None:
     """Make these units callable. `symbols` gives the addresses of their @external functions."""
-    code = {unit: _cached(unit) for unit in units if unit not in _loaded}
-    missing = [unit for unit, found in code.items() if found is None]
-    if missing:
-        logging.getLogger("gbakit").warning(
-            "Compiling the console (%s) for this computer: about 10 s, once. It is kept in %s",
-            ", ".join(missing),
-            cache_folder(),
-        )
-        with ThreadPoolExecutor(len(missing)) as pool:
-            code.update(zip(missing, pool.map(_compile, missing), strict=True))
+    code = compiled(*(unit for unit in units if unit not in _loaded))
     for name, address in (symbols or {}).items():
         binding.add_symbol(name, address)
     for unit, found in code.items():
@@ -126,7 +139,7 @@ def address_of(name: str) -> int:
     return int(_linker().get_function_address(name))
 
 
-@cache
+@functools.cache
 def function(name: str, arguments: int) -> Callable[..., int]:
     """An @entry function of a loaded unit. Its arguments are integers; a record is its address."""
     return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(address_of(name))

@@ -62,7 +62,7 @@ def _overflow(m: Message, region: str) -> Advice:
     }.get(
         region,
         (
-            ("",),
+            (".text", ".rodata") if region == "ROM" else ("",),
             f"the program does not fit in {region}; a cartridge holds 32 MiB",
             "look for a huge `.space`, `.incbin` or `.org`: `.org` counts from the start of its "
             "section, and gba.ld chooses the addresses",

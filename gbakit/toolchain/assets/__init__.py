@@ -9,10 +9,12 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
+from gbakit import cache
 from gbakit.errors import InputError
-from gbakit.files import cache_folder, read_text, write_atomically
+from gbakit.files import write_atomically
 from gbakit.toolchain.assets.declaration import DECLARATION, Asset, read_declaration
 from gbakit.toolchain.assets.listing import BANNER, Listing
+from gbakit.toolchain.sources import cleaned
 
 OUTPUT = "assets.s"
 KINDS = ("bitmap", "hitbox", "map", "palette", "sample", "sprites", "tiles")
@@ -38,18 +40,18 @@ def sources(folder: Path) -> list[Path]:
     return [declaration, *dict.fromkeys(files)]
 
 
-def converted(folder: Path) -> Path | None:
-    """A folder in the cache that holds the project's assets.s, named after all that went in."""
+def converted(folder: Path) -> bytes | None:
+    """The project's assets.s, if it has an assets.toml. It is cached under all that went in."""
     inputs = sources(folder)
     if not inputs:
         return None
     key = hashlib.sha256()
     for path in (*inputs, *sorted(Path(__file__).parent.glob("*.py"))):
         key.update(hashlib.sha256(path.read_bytes()).digest())
-    cached = cache_folder() / "assets" / key.hexdigest()[:24]
-    if not (cached / OUTPUT).is_file():
-        write_atomically(cached / OUTPUT, convert(read_declaration(inputs[0])).text())
-    return cached
+    name = f"assets/{key.hexdigest()[:24]}.bin"
+    if (text := cache.read(name)) is None:
+        cache.write(name, text := convert(read_declaration(inputs[0])).text().encode())
+    return text
 
 
 def is_generated(path: Path) -> bool:
@@ -63,10 +65,9 @@ def is_generated(path: Path) -> bool:
 def refresh(folder: Path) -> None:
     """Bring up to date a generated assets.s that is already in the folder."""
     target = folder / OUTPUT
-    if is_generated(target) and (cached := converted(folder)):
-        text = read_text(cached / OUTPUT)
-        if read_text(target) != text:
-            write_atomically(target, text)
+    text = converted(folder) if is_generated(target) else None
+    if text and cleaned(target.read_bytes()) != text:
+        write_atomically(target, text)
 
 
 def save(listing: Listing, target: Path) -> None:
