@@ -44,7 +44,8 @@ def _needs(scene: Scene, found: Instruction) -> int:
         callee = scene.program.routine_at(found.target & ~1)
         return sum(1 << register for register in callee.inputs) if callee else 0
     is_zeroing = found.opcode in (1, 2) and found.word & 0x02000FFF == found.rn  # eor or sub
-    return 0 if found.pushes or is_zeroing else found.reads
+    is_nop = found.word & 0x0FFFFFFF == 0x01A00000 | found.rd * 0x1001
+    return 0 if found.pushes or is_zeroing or is_nop else found.reads
 
 
 def _first_use(scene: Scene, stale: int) -> tuple[Instruction, int, bool] | None:

@@ -104,7 +104,7 @@ class Checker:
         has_room = len(alike) < MOST_OF_A_NAME and as_severe < MOST_OF_A_SEVERITY
         if not is_repeat and (has_room or is_fatal):
             findings += (new,)
-        if is_error:
+        if is_error or new.name == "unbalanced-stack":
             explained = explained.union(_CONSEQUENCES.get(new.name, ()))
         self.progress = Progress(findings, explained, is_fatal)
 

@@ -27,7 +27,9 @@ def byte_store(scene: Scene) -> Finding:
     if not scene.by_cpu:
         fix = "use the call's Vram form, which stores halfwords"
     message = f"{scene.actor} stores the byte {value:#04x} in {memory}, at {address:#010x}"
-    return scene.error("byte-to-video", message, effect, fix)
+    # A loop that clears bytes, such as memset's, goes on to clear the other half anyway.
+    clears = not value and not is_ignored and scene.by_cpu and scene.instruction.writes
+    return scene.finding("warning" if clears else "error", "byte-to-video", message, effect, fix)
 
 
 def _pixel(scene: Scene) -> tuple[int, int]:

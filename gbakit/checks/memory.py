@@ -12,6 +12,7 @@ from gbakit.machine.watch import state as watch
 _LOADS = (watch.MISALIGNED_LOAD, watch.UNMAPPED_LOAD)
 _CARTRIDGE_PORT = range(0x080000C4, 0x080000CA)  # the clock, rumble and light sensor
 _NEAR_ZERO = 0x1000
+_MAXMOD_MIXER = (0xE20550FF, 0xE1855407)  # what comes before each of its stores of two samples
 _MEMORIES = {
     hw.EWRAM: hw.EWRAM_SIZE, hw.IWRAM: hw.IWRAM_SIZE, hw.IO: hw.IO_SIZE,
     hw.PALETTE: hw.PALETTE_SIZE, hw.VRAM: hw.VRAM_SIZE, hw.OAM: hw.OAM_SIZE,
@@ -90,6 +91,9 @@ def unmapped(scene: Scene) -> Finding | None:
         effect = f"the BIOS is there, out of a program's reach, so {effect}"
     if address < _NEAR_ZERO or address >= (1 << 32) - _NEAR_ZERO:
         message = f"{_access(scene)}: the address is {'next to ' * (address != 0)}zero"
+        if (scene.code.number(scene.pc - 8), scene.code.number(scene.pc - 4)) == _MAXMOD_MIXER:
+            fix = "this is Maxmod's mixer, with no buffer yet: let a VBlank pass before `mmFrame`"
+            return scene.warning("zero-address", message, effect, fix)
         return scene.error("zero-address", message, effect, _not_an_address(scene))
     meant = _likely_meant(address)
     fix = f"count the digits: did you mean {meant:#010x}?" if meant else _not_an_address(scene)

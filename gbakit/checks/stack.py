@@ -4,7 +4,7 @@ from gbakit import hardware as hw
 from gbakit.checks.instructions import Instruction, numbers, register_name
 from gbakit.checks.scene import Call, Scene
 from gbakit.findings import Finding
-from gbakit.machine.cpu.state import MODE, SP
+from gbakit.machine.cpu.state import LR, MODE, SP
 from gbakit.machine.cpu.status import IRQ
 from gbakit.machine.watch import state as watch
 
@@ -86,10 +86,13 @@ def imbalance(scene: Scene, loader: Instruction | None = None) -> tuple[str, str
 
 
 def unbalanced(scene: Scene) -> Finding | None:
-    if is_switched(scene):
+    if is_switched(scene) or (scene.registers[SP] - scene.call.sp) % 4:  # it is no stack pointer
         return None
     how, fix, at = imbalance(scene)
-    return branch_for_call(scene) or scene.error(
+    # Some compilers leave results on the stack. A source can say so in a header; a ROM cannot.
+    is_sure = scene.program.elf or any(one.pushes and one.uses(LR) for one in body(scene))
+    return branch_for_call(scene) or scene.finding(
+        "error" if is_sure else "warning",
         "unbalanced-stack",
         f"{scene.routine} returns with {how}",
         "its caller will pop the wrong words, and each call moves sp further",

@@ -108,7 +108,7 @@ def _unwind(m: State, op: Operation, target: int) -> None:
     """A jump that may be a return, but not to the last caller."""
     sp, top = registers(m)[SP], m.calls[m.depth & MOST_CALLS - 1]
     returns = op.flags & cpu.RETURNS != 0
-    if op.pc & 1 and op.rn < 8:
+    if op.pc & 1 and op.rn < 8 and op.pc != top.target:  # a `bx` may be called past its `pop`
         returns |= memory.fetch(m, op.pc - 2) == THUMB_POP | 1 << op.rn
     if returns and m.depth and top.depth != m.depth:
         _leave(m, m.depth)
@@ -157,5 +157,5 @@ def jumped(m: State, op: Operation, target: int) -> None:
     elif op.flags & (cpu.RETURNS | cpu.EXCHANGES):
         _unwind(m, op, target)
     m.notes.jump_site, m.notes.jump_target = op.pc, target
-    if target < hw.BIOS_SIZE and target != watch.HANDLER_RETURN:
+    if target < hw.BIOS_SIZE and target != watch.HANDLER_RETURN and not op.flags & cpu.RESTORES:
         incidents.report(m, watch.NOTHING_TO_RUN, target, 0, 0)
