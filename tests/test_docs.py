@@ -1,0 +1,32 @@
+"""The manual's examples run, its links lead somewhere, and it names every command."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from gbakit.cli import COMMANDS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_example_runs():
+    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert (result.failed, result.attempted > 10) == (0, True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_page_and_command_is_listed():
+    readme, commands = (
+        (ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "docs/commands.md")
+    )
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [name for name in COMMANDS if f"`gbakit {name}" not in commands] == []
