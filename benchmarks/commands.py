@@ -39,9 +39,8 @@ def seconds(*command: object, cache: Path, cold: bool = False) -> float:
 
 def commands(cache: Path) -> None:
     chapter, course = kit.program("minijogo"), kit.root() / "asm"
-    print(
-        f"test, chapter 8, cold: {seconds(*GBAKIT, 'test', chapter.parent, cache=cache, cold=True):.1f} s"
-    )
+    first = seconds(*GBAKIT, "test", chapter.parent, cache=cache, cold=True)
+    print(f"test, chapter 8, cold: {first:.1f} s")
     imports = seconds(sys.executable, "-c", "import numba, unicorn", cache=cache)
     print(f"importing numba and unicorn: {imports:.2f} s")
     for name, arguments in {
