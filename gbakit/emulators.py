@@ -42,6 +42,8 @@ def console_class(emulator: str) -> MakeConsole:
 def read_save(path: Path) -> bytes:
     """The bytes of a .sav file."""
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a save: it is not a plain file")
         with path.open("rb") as file:
             data = file.read(SAVE_CAPACITY + 1)
     except OSError as error:

@@ -94,6 +94,8 @@ class Screen:
         """The picture as a Pillow image, each pixel `scale` times as wide and tall."""
         from PIL import Image
 
+        if scale < 1:
+            raise InputError(f"scale is 1 or more, not {scale}")
         return Image.fromarray(to_rgb(self.array).repeat(scale, 0).repeat(scale, 1))
 
     def png(self, scale: int = 1) -> bytes:
@@ -104,6 +106,8 @@ class Screen:
 
     def save(self, path: str | PathLike[str], scale: int = 1) -> None:
         """Write the picture as a PNG file."""
+        if Path(path).suffix.lower() != ".png":
+            raise InputError(f"{path}: the name of a screenshot must end in .png")
         write_atomically(Path(path), self.png(scale))
 
     def compare(

@@ -29,6 +29,8 @@ COMMANDS = (
     "chapters",
     "doctor",
 )
+# These have tools and workers to stop, and scratch folders to remove.
+_TIDY_WHEN_TERMINATED = ("build", "grade", "roms")
 
 
 class _Commands(click.Group):
@@ -76,6 +78,21 @@ def _leave(code: int, message: str = "") -> NoReturn:
     raise SystemExit(code)
 
 
+@contextmanager
+def _exiting_on_sigterm() -> Iterator[None]:
+    import signal
+    import threading
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gbakit")
 def main() -> None:
@@ -86,6 +103,9 @@ def main() -> None:
         os.getcwd()
     except FileNotFoundError:
         raise InputError("the current folder no longer exists; cd to one that does") from None
+    context = click.get_current_context()
+    if context.invoked_subcommand in _TIDY_WHEN_TERMINATED:
+        context.with_resource(_exiting_on_sigterm())
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

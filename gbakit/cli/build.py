@@ -1,5 +1,9 @@
 """`gbakit build`."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -23,7 +27,8 @@ def command(
     verbose: bool,
 ) -> None:
     """Build a ROM (.gba) and its symbols (.elf) from assembly sources."""
-    from gbakit.toolchain import build
+    with _without_collections():
+        from gbakit.toolchain import build
 
     for folder in {source.absolute().parent for source in sources}:
         if (folder / "assets.toml").is_file():
@@ -42,6 +47,17 @@ def command(
     for finding in built.findings:
         click.echo(str(finding), err=True)
     click.echo(f"Built {built.rom} ({built.rom.stat().st_size:,} bytes) and {built.elf.name}")
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Looking for garbage among modules, as they load and at exit, is a tenth of a build's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def _show(arguments: list[str], folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Results as text, as pictures of failures, and as JUnit XML."""
 
+import os
 import re
 import zlib
 from collections.abc import Iterable, Sequence
@@ -25,7 +26,7 @@ def printable(text: str) -> str:
 def file_stem(scenario: Scenario) -> str:
     """A name for a scenario's files that any system accepts and that no other scenario has."""
     words = re.sub(r"\W+", "-", f"{scenario.path.stem} {scenario.name}".lower())[:60].strip("-")
-    identity = f"{scenario.path.resolve()}\n{scenario.name}".encode(errors="replace")
+    identity = f"{os.path.realpath(scenario.path)}\n{scenario.name}".encode(errors="replace")
     return f"{words}-{zlib.crc32(identity) & 0xFFFFFF:06x}"
 
 

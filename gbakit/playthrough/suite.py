@@ -14,24 +14,27 @@ from gbakit.playthrough.script import Scenario, Script
 from gbakit.program import Program
 from gbakit.screen import Screen
 
-_NOT_SEARCHED = ("node_modules", "__pycache__", "site-packages")
+_NOT_SEARCHED = ("node_modules", "__pycache__", "site-packages", "lost+found")
 
 
 def find_scripts(paths: Iterable[Path]) -> list[Path]:
     """The given files, and the .play files under the given folders but not in hidden ones."""
-    found: dict[Path, Path] = {}
+    found: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist")
         for script in _scripts_under(path) if path.is_dir() else [path]:
             if script.suffix.lower() != ".play":
                 raise InputError(f"{script} is not a .play file")
-            found.setdefault(script.resolve(), script)
+            found.setdefault(os.path.realpath(script), script)
     return list(found.values())
 
 
 def _scripts_under(top: Path) -> Iterator[Path]:
-    for folder, folders, files in os.walk(top):
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot look for scripts in {error.filename}: {error.strerror}")
+
+    for folder, folders, files in os.walk(top, onerror=refuse):
         folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_SEARCHED)
         for name in sorted(files):
             if name.lower().endswith(".play") and name[0] != ".":
@@ -80,11 +83,11 @@ class Suite:
         self._emulator = emulator
         self._update_screens = update_screens
         self._keep_screens = keep_screens
-        self._programs: dict[Path, Program | GbakitError] = {}
+        self._programs: dict[str, Program | GbakitError] = {}
 
     def program(self, path: Path) -> Program:
         """The program at `path`, built once. If that failed, the same error each time."""
-        key = path.resolve()
+        key = os.path.realpath(path)
         if key not in self._programs:
             try:
                 self._programs[key] = Program.load(path)

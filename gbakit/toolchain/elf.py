@@ -81,7 +81,8 @@ class Elf:
 
     @property
     def is_object(self) -> bool:
-        return self.data[16:18] == b"\x01\x00"
+        with self._parsing() as file:
+            return file["e_type"] == "ET_REL"
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -126,7 +127,7 @@ class Elf:
     @cached_property
     def symbols(self) -> list[Symbol]:
         """Labels, constants and the $a, $t and $d marks. A Thumb label's address is even."""
-        # pyelftools takes 50 times as long over this table, and every command needs it.
+        # Through pyelftools, this table alone makes a large game's build a quarter slower.
         _, table, strings = self._tables
         symbols = []
         for at, value, _, info, _, section in struct.iter_unpack("<IIIBBH", table):

@@ -8,10 +8,11 @@ from gbakit.toolchain.elf import Elf
 from gbakit.toolchain.sources import Sources, code_of
 
 _ALIGNMENT = re.compile(
-    rb"^([ \t]*)(\.(?:balign[ \t]+4|(?:p2)?align[ \t]+2)[ \t]*(?:@|$))", re.I | re.M
+    rb"^([ \t]*+)(\.(?:balign[ \t]+4|(?:p2)?align[ \t]+2)[ \t]*(?:@|$))", re.I | re.M
 )
 _HASH_AFTER_EQUALS = re.compile(rb"^([^@\"\n]*\bldr\w*[ \t]+\w+[ \t]*,[ \t]*=)[ \t]*#", re.I | re.M)
-_BARE_SECTION = re.compile(rb"^[ \t]*\.section[ \t]+([\w.]+)(?=[ \t]*(?:@|$))", re.I | re.M)
+_EQUALS_HASH = re.compile(rb"=[ \t]*#")
+_BARE_SECTION = re.compile(rb"^[ \t]*+\.section[ \t]+([\w.]+)(?=[ \t]*(?:@|$))", re.I | re.M)
 _USUAL_SECTIONS = {b".text", b".rodata", b".data", b".bss", b".iwram", b".ewram", b".sbss"}
 _OTHER_PC_LOAD = re.compile(r"\bldr\w*[ \t]+\w+[ \t]*,[ \t]*(?:\[[ \t]*(?:pc|r15)|[\w.])", re.I)
 
@@ -21,7 +22,7 @@ def source_for_llvm(text: bytes, placed: Container[bytes]) -> bytes:
 
     GNU ld links code in a section without flags, if the script has `placed` it among other code.
     """
-    text = _HASH_AFTER_EQUALS.sub(rb"\1", text) if b"#" in text else text
+    text = _HASH_AFTER_EQUALS.sub(rb"\1", text) if _EQUALS_HASH.search(text) else text
     text = _BARE_SECTION.sub(lambda m: m[0] + b', "ax"' if m[1] in placed else m[0], text)
     return _ALIGNMENT.sub(rb"\1.balign 2, 0; \2", text)
 

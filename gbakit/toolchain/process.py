@@ -32,7 +32,7 @@ CONFINED = Limits(2, 15, memory=256 * MIB, file_size=40 * MIB, source_size=8 * M
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a tool said, and the limit that stopped it or why the disk refused it, if so."""
+    """What a tool said, and the limit that stopped it or what the computer refused it, if so."""
 
     succeeded: bool
     messages: str
@@ -78,12 +78,22 @@ def run(command: list[str], folder: Path, limits: Limits) -> Outcome:
 
 
 def _refused(status: int, messages: str, limits: Limits) -> str:
-    """A full disk, or a limit on files that is the computer's and not ours."""
-    if sys.platform != "win32" and _wrote_too_much(status, messages):
+    """A full disk, or a limit that is the computer's and not ours: no fault of the program."""
+    if sys.platform != "win32":
         import resource
 
-        if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[0] < limits.file_size:
+        def is_below(kind: int, ours: int) -> bool:
+            return 0 <= resource.getrlimit(kind)[0] < ours
+
+        if _wrote_too_much(status, messages) and is_below(resource.RLIMIT_FSIZE, limits.file_size):
             return "File too large"
+        lacks_memory = not messages or any(words in messages.lower() for words in _OUT_OF_MEMORY)
+        if (
+            lacks_memory
+            and status != -signal.SIGXCPU
+            and is_below(resource.RLIMIT_AS, limits.memory)
+        ):
+            return "Cannot allocate memory"
     return next((words for words in _DISK_FULL if words.lower() in messages.lower()), "")
 
 

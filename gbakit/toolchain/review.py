@@ -14,7 +14,7 @@ _NOT_FOR_THE_CONSOLE = (".debug", ".zdebug", ".comment", ".note", ".stab", ".gnu
 _MOV_OF_NAME = re.compile(rf"(?:mov|MOV)\w*[ \t]+(\w+)[ \t]*,[ \t]*#?({NAME})[ \t]*(?=[@\n])")
 _PLAIN_SBSS = re.compile(r"section[ \t]+\.sbss(?!.*nobits)")
 _LET_THROUGH = re.compile(
-    r"^[ \t]*(?:[\w.$]+:[ \t]*)?((?:ldrex|strex|qd?add|qd?sub|pld|bkpt|[us]xt|[us]sat|cps|setend"
+    r"^[ \t]*+(?:[\w.$]++:[ \t]*+)?((?:ldrex|strex|qd?add|qd?sub|pld|bkpt|[us]xt|[us]sat|cps|setend"
     r"|bxj|[us][qh]?(?:add|sub)(?:8|16)|srs|rfe|mcrr|mrrc|(?:ldr|str)s?ht)\w{0,5})[ \t]+[^\s:=]",
     re.I | re.M,
 )

@@ -11,7 +11,8 @@ from gbakit.findings import Place
 
 NAME = r"[A-Za-z_.$][\w.$]*"
 INCLUDE = re.compile(
-    rb'^[ \t]*(?:[\w.$]+:[ \t]*)?\.(?P<kind>include|incbin)[ \t]*"(?P<name>[^"\n]*)"', re.I | re.M
+    rb'^[ \t]*+(?:[\w.$]++:[ \t]*+)?\.(?P<kind>include|incbin)[ \t]*"(?P<name>[^"\n]*)"',
+    re.I | re.M,
 )
 _LABEL = re.compile(rf"^[ \t]*({NAME})[ \t]*:", re.M)
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if code != 9}
@@ -68,11 +69,11 @@ class Sources:
 
     @classmethod
     def gather(cls, paths: Iterable[Path], folders: Sequence[Path], limit: int) -> "Sources":
-        """Those of `paths` that exist, and all that they include."""
+        """Those of `paths` that can be read, and all that they include."""
         files: dict[Path, bytes] = {}
         waiting = [path for path in paths if os.path.isfile(path)]
         while waiting:
-            if (path := waiting.pop(0)) not in files:
+            if (path := waiting.pop(0)) not in files and os.access(path, os.R_OK):
                 files[path] = data = cleaned(read(path, limit))
                 for match in INCLUDE.finditer(data):
                     found = locate(os.fsdecode(match["name"]), (path.parent, *folders))

@@ -22,6 +22,7 @@ _MAX_DEPTH = 64
 _OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I)
 _CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
 _LOSES_COUNT = re.compile(rb"\.(?:include|else|end)|\*/", re.I)
+_NOTABLE = re.compile(rb"\.(?:macro|rep|irp|end|include|else).*"), re.compile(rb"\*/.*")
 _MAY_END_LOOP = re.compile(rb"\.if|\.macro|\.rept|/\*", re.I)
 _LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
 
@@ -141,12 +142,23 @@ def _require_text(path: Path, data: bytes) -> None:
 
 
 def _quoted(path: Path) -> bytes:
+    if "\n" in str(path):
+        raise InputError(f"{str(path)!r}: the assembler cannot take a line break in a file's name")
     return b'"%s"' % os.fsencode(path.as_posix()).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
 
 
 def _unquoted(name: bytes) -> Path:
     plain = name.decode("unicode_escape").encode("latin-1")
     return Path(os.path.normpath(os.fsdecode(plain)))
+
+
+def _notable_lines(text: bytes) -> set[bytes]:
+    """The few lines that may open or close a body or lose the count, found in one quick pass."""
+    lowered, found = text.lower(), set()
+    for pattern in _NOTABLE:
+        for match in pattern.finditer(lowered):
+            found.add(text[text.rfind(b"\n", 0, match.start()) + 1 : match.end()])
+    return found
 
 
 def _marked(
@@ -158,6 +170,7 @@ def _marked(
     """
     number, depth, lost = 0, 0, True
     lines, origins = [], []
+    notable = _notable_lines(text)
     for line in text.split(b"\n"):
         if is_preprocessed and (mark := _LINE_MARK.match(line)):
             path, number, lost = _unquoted(mark[2]), int(mark[1]) - 1, True
@@ -169,6 +182,7 @@ def _marked(
             lost = False
         lines.append(line)
         origins.append((path, number))
-        depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
-        lost = lost or bool(_LOSES_COUNT.search(line))
+        if line in notable:
+            depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
+            lost = lost or bool(_LOSES_COUNT.search(line))
     return lines, origins

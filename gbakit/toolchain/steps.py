@@ -37,7 +37,7 @@ class Options:
     show: called with each command before it runs.
     """
 
-    include: Sequence[PathLike] = ()
+    include: PathLike | Sequence[PathLike] = ()
     define: Mapping[str, int | str] = field(default_factory=dict)
     script: PathLike | None = None
     title: str | None = None
@@ -70,7 +70,9 @@ class Steps:
         self.options = options
         self.work = work
         self.tools = tools.find(options.toolchain)
-        self.folders = [*map(_whole, options.include), kit.library()]
+        include = options.include
+        include = [include] if isinstance(include, str | os.PathLike) else include
+        self.folders = [*map(_whole, include), kit.library()]
         if options.confine is None and Path.cwd() != self.main.parent:
             self.folders.append(Path.cwd())
         self.limits = process.ORDINARY if options.confine is None else process.CONFINED
@@ -242,7 +244,7 @@ class Steps:
             self.options.show(command, folder)
         outcome = process.run(command, folder, self.limits)
         if outcome.refused:
-            raise InputError(f"cannot write in {self.work.parent}: {outcome.refused}")
+            raise InputError(f"cannot build in {self.work.parent}: {outcome.refused}")
         if outcome.exceeded:
             self.findings.append(
                 BuildFinding(

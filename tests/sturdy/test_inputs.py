@@ -186,3 +186,39 @@ def test_the_fixture_reports_findings_and_errors_plainly(game, python):
     said, _ = python("-m", "pytest", "test_bad.py").communicate(timeout=300)
     assert "2 failed, 1 passed" in said and "\nbad.s:4: error: " in said
     assert "did you mean main?" in said and "console.py" not in said
+
+
+@pytest.mark.skipif(os.name != "posix", reason="no other system has such names")
+def test_folders_with_awkward_names(game, toolchain):
+    for name in ('日本 "q" $x `y`', "100%s #1;c:1:(x)@,=\\", "two\nlines"):
+        source = Path(name, "meu jogo é.s")
+        source.parent.mkdir()
+        source.write_bytes(b"\xef\xbb\xbf" + STORE_TO_ROM.encode())
+        if "\n" in name:
+            with pytest.raises(InputError, match="a line break in a file's name"):
+                build(source)
+        else:
+            place = Program.load(build(source, include=name).rom).place
+            main = place(Program.load(source).address("main"))
+            assert (str(main), main.text) == ("meu jogo é.s:3", "    mov r0, #0x08000000")
+
+
+def test_the_build_loads_nothing_heavy(game, python):
+    process = python("-X", "importtime", "-m", "gbakit", "build", "minijogo.s")
+    loaded = {line.split()[-1] for line in process.communicate(timeout=60)[1].splitlines()}
+    assert "elftools" in loaded
+    assert not loaded & {"numba", "numpy", "llvmlite", "PIL", "lark", "rich", "filelock"}
+
+
+def test_inputs_that_cannot_be_read(game, gbakit, cli):
+    Path("keys.s").chmod(0)
+    assert gbakit("run", "minijogo.gba") == (0, "minijogo.gba: 60 frames, no findings\n")
+    Path("locked").mkdir(0)
+    assert gbakit("test") == (2, "cannot look for scripts in locked: Permission denied\n")
+    Path("locked").rmdir()
+    os.mkfifo("pipe.sav")
+    assert "not a plain file" in cli("run", "minijogo.gba", "--save", "pipe.sav").output
+    for name in ("loop.play", "loop.s"):
+        Path(name).symlink_to(name)
+    result = cli("test", "--program", "loop.s")
+    assert (result.exit_code, result.output.count("levels of symbolic links")) == (2, 2)

@@ -42,6 +42,11 @@ def test_a_slip_in_an_output_name_loses_nothing(game, cli, contents, words, says
     assert contents(game) == before
 
 
+def test_a_screenshot_cannot_replace_a_source(game):
+    with pytest.raises(InputError, match="must end in"):
+        GBA("minijogo.gba").screen.save("minijogo.s")
+
+
 def test_a_report_of_any_name_can_be_written_again(game, cli):
     for _ in range(2):
         assert cli("test", "-k", "edges", "--junit", "report").exit_code == 0
@@ -91,6 +96,16 @@ def test_ctrl_c_in_mid_run(game, python, contents):
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=60)[1].endswith("Interrupted.\n")
     assert (process.returncode, contents(game)) == (130, before)
+
+
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_build_that_is_stopped_leaves_nothing(game, python, contents, sent, code):
+    Path("slow.s").write_text(".rept 30000\n.rept 30000\n.set x, 1\n.endr\n.endr\n")
+    before = contents(game)
+    process = python("-m", "gbakit", "build", "-v", "slow.s", env={"TMPDIR": game})
+    assert "slow.s" in process.stdout.readline()
+    process.send_signal(sent)
+    assert (process.wait(60), contents(game)) == (code, before)
 
 
 def test_a_read_only_folder_can_be_tested_but_not_built_in(game, gbakit, contents):

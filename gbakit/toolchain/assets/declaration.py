@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -114,15 +115,8 @@ class Asset:
 
 
 def read_declaration(path: Path) -> list[Asset]:
-    import tomllib
-
     text = read_text(path)
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path}: the brackets are nested too deeply") from None
+    tables = _tables(path, text)
     if not tables:
         raise InputError(f"{path} declares no asset; give each a [name], a kind and a file")
     lines = {line.partition("#")[0].strip(): n for n, line in enumerate(text.split("\n"), 1)}
@@ -133,3 +127,15 @@ def read_declaration(path: Path) -> list[Asset]:
         line = lines.get(f"[{name}]")
         assets.append(Asset(name, options, path.parent, f"{path}:{line}" if line else str(path)))
     return assets
+
+
+@lru_cache(maxsize=1)  # one build asks several times
+def _tables(path: Path, text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: the brackets are nested too deeply") from None
