@@ -5,9 +5,12 @@ import ctypes as c
 import os
 import platform
 import shutil
+import signal
 import sys
 import tempfile
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -83,6 +86,28 @@ def find_core() -> Path | None:
 
 def _view(pointer: int, size: int) -> memoryview:
     return memoryview((c.c_ubyte * size).from_address(pointer)).cast("B")
+
+
+@contextmanager
+def ctrl_c_deferred() -> Iterator[list[int]]:
+    """Raise Ctrl-C at the end of the block: in a callback from the core it would be ignored.
+
+    The list is empty until it is pressed.
+    """
+    pressed: list[int] = []
+    if threading.current_thread() is not threading.main_thread():
+        yield pressed
+        return
+    before = signal.getsignal(signal.SIGINT)
+    if callable(before):
+        signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield pressed
+    finally:
+        if callable(before):
+            signal.signal(signal.SIGINT, before)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 class Core:

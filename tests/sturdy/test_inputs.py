@@ -214,7 +214,7 @@ def test_inputs_that_cannot_be_read(game, gbakit, cli):
     Path("keys.s").chmod(0)
     assert gbakit("run", "minijogo.gba") == (0, "minijogo.gba: 60 frames, no findings\n")
     Path("locked").mkdir(0)
-    assert gbakit("test") == (2, "cannot look for scripts in locked: Permission denied\n")
+    assert gbakit("test") == (2, "cannot look for scripts in ./locked: Permission denied\n")
     Path("locked").rmdir()
     os.mkfifo("pipe.sav")
     assert "not a plain file" in cli("run", "minijogo.gba", "--save", "pipe.sav").output
