@@ -12,6 +12,8 @@ from PIL import Image
 from gbakit import GBA, recording
 from gbakit.errors import InputError
 from gbakit.files import write_atomically, write_together
+from gbakit.libretro import find_core
+from gbakit.mgba import MGBA
 from gbakit.screen import Screen
 
 LONG = ("--frames", 10**12)
@@ -96,6 +98,16 @@ def test_ctrl_c_in_mid_run(game, python, contents):
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=60)[1].endswith("Interrupted.\n")
     assert (process.returncode, contents(game)) == (130, before)
+
+
+@pytest.mark.skipif(not find_core(), reason="mGBA's libretro core is not installed")
+def test_ctrl_c_while_mgba_calls_back(game):
+    with MGBA("minijogo.gba") as mgba:
+        mgba.run(2)
+        mgba._core.on_audio = lambda _: signal.raise_signal(signal.SIGINT)
+        with pytest.raises(KeyboardInterrupt):
+            mgba.run(100)
+        assert mgba.frame == 3
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
