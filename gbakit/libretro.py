@@ -5,12 +5,10 @@ import ctypes as c
 import os
 import platform
 import shutil
-import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -86,28 +84,6 @@ def find_core() -> Path | None:
 
 def _view(pointer: int, size: int) -> memoryview:
     return memoryview((c.c_ubyte * size).from_address(pointer)).cast("B")
-
-
-@contextmanager
-def ctrl_c_deferred() -> Iterator[list[int]]:
-    """Raise Ctrl-C at the end of the block: in a callback from the core it would be ignored.
-
-    The list is empty until it is pressed.
-    """
-    pressed: list[int] = []
-    if threading.current_thread() is not threading.main_thread():
-        yield pressed
-        return
-    before = signal.getsignal(signal.SIGINT)
-    if callable(before):
-        signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield pressed
-    finally:
-        if callable(before):
-            signal.signal(signal.SIGINT, before)
-        if pressed:
-            signal.raise_signal(signal.SIGINT)
 
 
 class Core:
@@ -191,6 +167,29 @@ class Core:
             library.retro_deinit()
         library.retro_set_environment(self._nothing)
         return self._loaded
+
+    def run_until(self, is_done: Callable[[], bool]) -> None:
+        """Run frames, asking after each. A Ctrl-C that ctypes drops in a callback is raised."""
+        hook, dropped = sys.unraisablehook, list[BaseException]()
+
+        def catch(event: Any) -> None:
+            if isinstance(event.exc_value, KeyboardInterrupt):
+                dropped.append(event.exc_value)
+            else:
+                hook(event)
+
+        is_main = threading.current_thread() is threading.main_thread()
+        try:
+            if is_main:
+                sys.unraisablehook = catch
+            self.run_frame()
+            while not is_done() and not dropped:
+                self.run_frame()
+        finally:
+            if is_main:
+                sys.unraisablehook = hook
+        if dropped:
+            raise dropped[0]
 
     def unload(self) -> None:
         """Switch off. Every view of the core's memory is now invalid."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from gbakit.console import Console, Registers
 from gbakit.errors import InputError, NotEmulatedError
-from gbakit.libretro import RGB565, SAVE_CAPACITY, XRGB8888, Core, ctrl_c_deferred, find_core
+from gbakit.libretro import RGB565, SAVE_CAPACITY, XRGB8888, Core, find_core
 from gbakit.program import Program
 from gbakit.screen import HEIGHT, WIDTH, Screen, from_rgb
 
@@ -129,11 +129,12 @@ class MGBA(Console):
                 self._frame += 1
             return
         end = self._frame + frames
-        while self._frame < end:
-            with ctrl_c_deferred() as interrupted:
-                while self._frame < end and not interrupted:
-                    run_frame()
-                    self._frame += 1
+
+        def counted() -> bool:
+            self._frame += 1
+            return self._frame == end
+
+        core.run_until(counted)
 
     @property
     def frame(self) -> int:
