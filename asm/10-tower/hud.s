@@ -25,8 +25,8 @@ tower_texts:                        @ by kind: its name, and what it is for
 .Lhud_mage:       .asciz "Mage "
 .Lhud_mage_use:   .asciz "Ignores armour"
 hud_in:      .asciz " in "
-hud_fast:    .asciz "SELECT \206\206"
-hud_slow:    .asciz "SELECT \206"
+hud_fast:    .asciz "SELECT: slower"
+hud_slow:    .asciz "SELECT: faster"
 hud_hit:     .asciz "Hit "
 hud_build:   .asciz "A build \201"
 hud_upgrade: .asciz "A up \201"
@@ -110,7 +110,7 @@ draw_forecast:
     ldreq   r3, =FAINT
     ldrne   r2, =hud_fast
     ldrne   r3, =BRIGHT
-    mov     r0, #21
+    mov     r0, #16
     mov     r1, #0
     pop     {r4, lr}
     b       text_print

@@ -8,14 +8,33 @@
     .equ DIM,   TEXT_GREY | TEXT_PANEL
 
     .equ METER_ROW,   TEXT_ROWS - 2
+    .equ NEWS_ROW,    METER_ROW - 1
     .equ GAUGE_CELLS, 2             @ the length of a bar
 
     .section .rodata
+    .balign 4
 rule_names:                         @ 8 bytes each
     .ascii "Ledge\0\0\0", "Early\0\0\0", "Wall\0\0\0\0"
     .ascii "Queue\0\0\0", "Coast\0\0\0", "Nudge\0\0\0"
-news_saved:  .asciz " saved: "
-news_missed: .asciz " missed: "
+news_words:                         @ by rule: what, its unit, and how
+    .word .Lnews_jump, .Lnews_frame, .Lnews_late
+    .word .Lnews_jump, .Lnews_frame, .Lnews_early
+    .word .Lnews_kick, .Lnews_frame, .Lnews_late
+    .word .Lnews_dash, .Lnews_frame, .Lnews_early
+    .word .Lnews_speed, .Lnews_frame, .Lnews_idle
+    .word .Lnews_jump, .Lnews_pixel, .Lnews_off
+.Lnews_jump:    .asciz "Jump"
+.Lnews_kick:    .asciz "Kick"
+.Lnews_dash:    .asciz "Dash"
+.Lnews_speed:   .asciz "Speed"
+.Lnews_frame:   .asciz " frame"
+.Lnews_pixel:   .asciz " pixel"
+.Lnews_late:    .asciz " late"
+.Lnews_early:   .asciz " early"
+.Lnews_idle:    .asciz " idle"
+.Lnews_off:     .asciz " off"
+news_saved:     .asciz " saved: "
+news_missed:    .asciz " missed: "
     .balign 4
 
     .text
@@ -37,8 +56,11 @@ draw_status:
     ldr     r3, =TEXT_YELLOW
     bl      draw_star_count
     pop     {lr}
-    ldr     r0, =meter_on
+    ldr     r0, =meter_mode
     ldr     r0, [r0]
+    cmp     r0, #METER_AUTO
+    ldreq   r0, =news
+    ldreq   r0, [r0, #8]            @ its amount is 0 until the first news
     cmp     r0, #0
     bne     draw_meter
     bx      lr
@@ -131,6 +153,12 @@ draw_gauge:
     cmp     r5, #0
     ldrne   r3, =PLAIN
     ldreq   r3, =DIM
+    ldr     r12, =news
+    ldmia   r12, {r12, lr}          @ frames left, rule
+    cmp     lr, r4
+    movne   r12, #0
+    cmp     r12, #0
+    ldrne   r3, =GOLD               @ the news is about this rule
     add     r4, r0, #5
     bl      text_print
     mov     r0, r4
@@ -145,28 +173,45 @@ draw_gauge:
     b       text_number
     .ltorg
 
-@ draw_news: which rule last helped, or could not, and by how much.
+@ draw_news: a line above the meter, such as "Jump saved: 5 frames late".
 @   changes: r0, r1, r2, r3, r12
 draw_news:
     ldr     r0, =news
-    ldr     r1, [r0]
-    cmp     r1, #0
+    ldr     r0, [r0]
+    cmp     r0, #0
     bxeq    lr
     push    {r4, r5, lr}
+    mov     r0, #0
+    mov     r1, #NEWS_ROW
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #1
+    ldr     r4, =PLAIN
+    bl      text_fill
+    ldr     r0, =news
     ldmib   r0, {r1, r4, r5}        @ rule, amount, missed
-    ldr     r2, =rule_names
-    add     r2, r2, r1, lsl #3
     cmp     r5, #0
     ldreq   r3, =GOOD
     ldrne   r3, =BAD
-    ldreq   r5, =news_saved
-    ldrne   r5, =news_missed
-    mov     r0, #14
-    mov     r1, #0
+    ldreq   r2, =news_saved
+    ldrne   r2, =news_missed
+    push    {r2}
+    ldr     r5, =news_words
+    add     r1, r1, r1, lsl #1
+    add     r5, r5, r1, lsl #2      @ r5 = the rule's three words
+    mov     r0, #0
+    mov     r1, #NEWS_ROW
+    ldr     r2, [r5]
     bl      text_print
-    mov     r2, r5
+    pop     {r2}
     bl      text_print
     mov     r2, r4
+    bl      text_number
+    ldr     r2, [r5, #4]
+    bl      text_print
+    mov     r2, #'s'
+    cmp     r4, #1
+    blne    text_char
+    ldr     r2, [r5, #8]
     pop     {r4, r5, lr}
-    b       text_number
+    b       text_print
     .ltorg

@@ -13,6 +13,8 @@ option_helps:
     .word help_queue, help_coast, help_nudge, help_meter
 mode_names:
     .word word_strict, word_on, word_adaptive
+meter_names:
+    .word word_off, word_auto, word_on
 
 title_buttons: .asciz "\205\206\nA\nB\nSELECT"
 title_actions: .asciz "run\njump, wall jump\ndash\nforgiveness"
@@ -45,10 +47,11 @@ help_nudge:
     .asciz "round a corner that you\nonly just clip."
 help_meter:
     .ascii "Shows each window as it\n"
-    .asciz "runs out, and says when\none saves you."
+    .asciz "runs out. Auto waits until\nyou first need one."
 word_strict:   .asciz "strict"
 word_on:       .asciz "on"
 word_off:      .asciz "off"
+word_auto:     .asciz "auto"
 word_adaptive: .asciz "adaptive"
 word_ms:       .asciz "ms"
 word_pixels:   .asciz "pixels"
@@ -185,11 +188,10 @@ draw_options:
     mov     r1, #FIRST_OPTION_ROW
     ldr     r3, =GOOD
     bl      text_print
-    ldr     r2, =meter_on
+    ldr     r2, =meter_mode
     ldr     r2, [r2]
-    cmp     r2, #0
-    ldrne   r2, =word_on
-    ldreq   r2, =word_off
+    ldr     r0, =meter_names
+    ldr     r2, [r0, r2, lsl #2]
     mov     r0, #17
     mov     r1, #FIRST_OPTION_ROW + OPTION_ROWS - 1
     bl      text_print

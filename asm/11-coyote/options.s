@@ -4,7 +4,8 @@
 
     .section .rodata
 option_limits:                      @ the most of each word of options
-    .byte ADAPTIVE, WIDEST, WIDEST, WIDEST, WIDEST, WIDEST, WIDEST_NUDGE, 1
+    .byte ADAPTIVE, WIDEST, WIDEST, WIDEST, WIDEST, WIDEST, WIDEST_NUDGE
+    .byte METER_ON
     .balign 4
 
     .text

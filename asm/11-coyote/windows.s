@@ -13,6 +13,10 @@
     .equ FIXED,    1
     .equ ADAPTIVE, 2
 
+    .equ METER_OFF,  0              @ values of meter_mode
+    .equ METER_AUTO, 1              @ on, once a rule has had its say
+    .equ METER_ON,   2
+
     .equ WIDEST,       25           @ frames: 420 ms
     .equ WIDEST_NUDGE, 8            @ pixels
     .equ NEVER,        255          @ an age that no window reaches
@@ -23,7 +27,7 @@
 options:                            @ what the player can change, in menu order
 forgiveness: .word FIXED
 settings:    .word 6, 6, 6, 6, 4, 4 @ LEDGE to NUDGE
-meter_on:    .word 1
+meter_mode:  .word METER_AUTO
 
     .bss
     .balign 4

@@ -11,6 +11,10 @@ bag_slot:           .space  4
 text_worn:          .asciz  "Worn"
 text_bag:           .asciz  "Bag"
 text_bag_keys:      .asciz  "A:use R:drop B:back"
+text_unworn:
+    .asciz  "Empty. Use gear from the\nbag to wear it."
+text_empty:
+    .asciz  "Empty. Stand on an item\nand press A to take it."
 text_stats:
     .asciz  "Power\nAim\nReach\nDodge\nBlock\n\nResists\nblow\nfire\nice"
 @ What the bag shows beside those names; 0 is an empty row.
@@ -37,6 +41,23 @@ slot_place:
     mov     r1, r1, lsl #2
     add     r1, r1, #BAG_TOP + 1
     bx      lr
+
+@ first_slot: choose the bag's first item or, with none, its first slot.
+@   changes: r0-r3, r12
+first_slot:
+    ldr     r1, =worn
+    mov     r0, #WORN_SLOTS
+    mov     r2, #SLOTS - 1
+.Lfirst_slot_back:
+    ldr     r3, [r1, r2, lsl #2]
+    cmp     r3, #0
+    movne   r0, r2
+    sub     r2, r2, #1
+    cmp     r2, #WORN_SLOTS
+    bhs     .Lfirst_slot_back
+    put     r0, bag_slot
+    bx      lr
+    .ltorg
 
 @ bag_update: move around the grid; use or drop.
 @   changes: r0-r3, r12
@@ -131,7 +152,7 @@ bag_text:
     ldr     r1, =worn
     ldr     r0, [r1, r0, lsl #2]
     cmp     r0, #0
-    beq     .Lbag_text_done
+    beq     .Lbag_text_empty
     bl      item_row
     mov     r4, r0
     mov     r0, #1
@@ -139,14 +160,21 @@ bag_text:
     ldr     r2, [r4, #I_NAME]
     ldr     r3, =YELLOW_INK
     bl      text_print
-    mov     r0, #1
     mov     r1, #17
     ldr     r2, [r4, #I_ABOUT]
     ldr     r3, =WHITE_INK
-    bl      text_print
-.Lbag_text_done:
+    b       .Lbag_text_last
+.Lbag_text_empty:
+    get     r0, bag_slot
+    cmp     r0, #WORN_SLOTS
+    mov     r1, #16
+    ldrlo   r2, =text_unworn
+    ldrhs   r2, =text_empty
+    ldr     r3, =GREY_INK
+.Lbag_text_last:
+    mov     r0, #1
     pop     {r4, lr}
-    bx      lr
+    b       text_print
     .ltorg
 
 @ draw_in_slot: a 16x16 picture in a slot, over the text.

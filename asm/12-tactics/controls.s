@@ -115,8 +115,7 @@ hero_turn:
     movne   r0, #PAUSED
     bne     .Lhero_turn_enter
     tst     r4, #KEY_SELECT
-    movne   r0, #IN_BAG
-    bne     .Lhero_turn_enter
+    bne     .Lhero_turn_bag
     tst     r4, #KEY_L
     blne    next_overlay
     tst     r4, #KEY_R
@@ -141,6 +140,10 @@ hero_turn:
 .Lhero_turn_acted:
     bl      spend_turn
     b       .Lhero_turn_done
+.Lhero_turn_bag:
+    bl      first_slot
+    mov     r0, #IN_BAG
+    b       .Lhero_turn_enter
 .Lhero_turn_aim:
     bl      first_aim
     mov     r0, #AIMING
@@ -165,6 +168,7 @@ next_overlay:
     add     r0, r0, #1
     and     r0, r0, #3
     put     r0, overlay
+    bl      explain_overlay
     mov     r0, #0
     put     r0, watched_so_far
     far_call relight
@@ -252,7 +256,8 @@ choose_destination:
     .ltorg
 
 @ first_aim: point the cursor at the likeliest target of the chosen power: the
-@ nearest foe for Fire, whoever has lost most health for Mend.
+@ nearest foe for Fire, whoever has lost most health for Mend, and otherwise
+@ the cell that the hero faces.
 @   changes: r0-r3, r12
 first_aim:
     push    {r4-r6, lr}
@@ -262,12 +267,22 @@ first_aim:
     get     r0, power
     cmp     r0, #POWER_MEND
     beq     .Lfirst_aim_mend
-    bhi     .Lfirst_aim_done
+    bhi     .Lfirst_aim_ahead
     mov     r0, r4
     far_call look
     cmp     r0, #0
     movne   r4, r0
-    b       .Lfirst_aim_done
+    bne     .Lfirst_aim_done
+.Lfirst_aim_ahead:
+    ldmib   r4, {r0, r1}
+    ldr     r2, [r4, #C_FACING]
+    cmp     r2, #0
+    addge   r0, r0, #1
+    sublt   r0, r0, #1
+    ldr     r2, =cursor_x
+    stmia   r2, {r0, r1}
+    pop     {r4-r6, lr}
+    bx      lr
 .Lfirst_aim_mend:
     mov     r6, #0
     get     r3, hero + C_SEES

@@ -275,6 +275,20 @@ draw_ground:
     bx      lr
     .ltorg
 
+@ draw_brackets: point the hero out, at the start and whenever you linger.
+@   changes: r0-r3, r12
+draw_brackets:
+    get     r0, turn
+    get     r1, still_frames
+    cmp     r0, #0
+    cmpne   r1, #HEART_FRAMES
+    bxlo    lr
+    ldr     r0, =hero
+    ldmib   r0, {r0, r1}
+    ldr     r2, =THINGS_CURSOR
+    b       draw_on_cell
+    .ltorg
+
 @ draw_figures: build this frame's list of sprites.
 @   changes: r0-r3, r12
 draw_figures:
@@ -291,6 +305,8 @@ draw_figures:
     cmp     r4, #IN_BAG
     beq     .Ldraw_figures_done
     bl      draw_compass
+    cmp     r4, #HERO_TURN
+    bleq    draw_brackets
     cmp     r4, #CHOOSING
     cmpne   r4, #AIMING
     bne     .Ldraw_figures_world

@@ -167,7 +167,7 @@ draw_compass:
     bxlt    lr
     ldr     r3, =MARKS_RIGHT
     add     r2, r2, r3
-    mov     r0, #25 * 8
+    mov     r0, #26 * 8
     mov     r1, #0
     ldr     r3, =MARKS_SHAPE
     b       sprite_add
@@ -182,10 +182,10 @@ print_status:
     bl      print_meters
     bl      aim_compass
     mov     r2, r0
-    ldr     r0, =9999
+    ldr     r0, =999
     cmp     r2, r0
     movhi   r2, r0
-    mov     r0, #26
+    mov     r0, #27
     mov     r1, #0
     ldr     r3, =WHITE_INK
     bl      text_number
@@ -372,6 +372,7 @@ print_place:
 hud_text:
     push    {r4, lr}
     bl      print_status
+    bl      print_help
     get     r4, state
     cmp     r4, #CHOOSING
     cmpne   r4, #AIMING

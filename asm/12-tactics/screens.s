@@ -9,7 +9,7 @@ text_controls:
     .ascii  "A      strike, take, rest\n"
     .ascii  "B      choose where to go\n"
     .ascii  "R      cast a power\n"
-    .ascii  "L      sight, memory, cost\n"
+    .ascii  "L      show what foes know\n"
     .asciz  "Select bag    Start pause"
 text_goal:          .asciz  "Take the three kings' gems"
 text_world:         .asciz  "\205 World "
@@ -196,15 +196,17 @@ paused_update:
     b       enter
     .ltorg
 
-@ paused_text: the controls again.
+@ paused_text: the controls again, and the legend.
 @   changes: r0-r3, r12
 paused_text:
     push    {lr}
     bl      print_status
-    mov     r1, #4
+    mov     r1, #TEXT_ROWS - LEGEND_ROWS
+    bl      print_legend
+    mov     r1, #2
     ldr     r2, =text_paused
     bl      controls_box
-    mov     r1, #14
+    mov     r1, #12
     ldr     r2, =text_resume
     ldr     r3, =YELLOW_INK
     pop     {lr}

@@ -45,6 +45,7 @@ game_variables:
     .include "figures.s"
     .include "popups.s"
     .include "hud.s"
+    .include "help.s"
     .include "screens.s"
     .include "bag.s"
     .bss

@@ -129,6 +129,10 @@ show_trinkets:
     mov     r0, r0, lsl #CELL_SHIFT
     sub     r0, r0, #8
     mov     r1, r1, lsl #CELL_SHIFT
+    ldr     r2, =camera_lift
+    ldr     r2, [r2]
+    cmp     r1, r2
+    blt     .Lshow_trinkets_next        @ the bar at the foot would cut it
     add     r1, r1, #8
     ldr     r2, =THINGS_EGG
     add     r2, r2, r3, lsl #2

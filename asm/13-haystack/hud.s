@@ -1,6 +1,7 @@
 @ hud.s: the two lines at the foot of the screen, and passing notices.
 
     .equ    HUD_ROW,        18
+    .equ    NOTICE_ROW,     HUD_ROW - 1 @ over the grass, which hides nothing
     .equ    NOTICE_FRAMES,  3 * SECOND
     .equ    NO_NUMBER,      -1
     .equ    PLAIN,          TEXT_WHITE | TEXT_PANEL
@@ -18,7 +19,7 @@
     .text
     .balign 4
 
-@ post_notice: put a line at the top of the screen for a few seconds.
+@ post_notice: add a line to those at the foot, for a few seconds.
 @   in:      r0 = text, r1 = a number to follow it, or NO_NUMBER
 @   changes: r2, r3
 post_notice:
@@ -37,9 +38,16 @@ show_notice:
     bxmi    lr
     str     r0, [r12, #at_notice_frames]
     push    {r4, lr}
+    mov     r0, #0
+    mov     r1, #NOTICE_ROW
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #1
+    ldr     r4, =PLAIN
+    bl      text_fill
+    ldr     r12, =notice
     ldmia   r12, {r2, r4}
     mov     r0, #1
-    mov     r1, #1
+    mov     r1, #NOTICE_ROW
     ldr     r3, =GOLD
     bl      text_print
     movs    r2, r4

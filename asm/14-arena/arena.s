@@ -46,7 +46,7 @@ states:
     .word   play_choose,    write_choose
     .word   play_versus,    write_versus
     .word   play_ready,     write_ready
-    .word   play_fight,     write_meters
+    .word   play_fight,     write_fight
     .word   play_paused,    write_paused
     .word   play_verdict,   write_verdict
     .word   play_champion,  write_champion

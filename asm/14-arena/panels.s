@@ -1,7 +1,7 @@
 @ Everything in writing. Each write_ routine fills the text layer for a state.
 
     .equ HEALTH_CELLS,  13
-    .equ SPIN_CELLS,    6
+    .equ SPIN_CELLS,    5
     .equ STAT_CELLS,    7
     .equ RIVAL_COLUMN,  17
 
@@ -151,10 +151,9 @@ write_side:
     mov     r7, #0
 .Lwrite_side_star:
     cmp     r7, r6
-    ldrlo   r3, =TEXT_YELLOW
-    movlo   r2, #CHAR_STAR
-    ldrhs   r3, =TEXT_GREY
-    movhs   r2, #'-'
+    ldrlo   r3, =TEXT_YELLOW            @ a round won
+    ldrhs   r3, =TEXT_GREY              @ a round still to win
+    mov     r2, #CHAR_STAR
     bl      text_char
     add     r7, r7, #1
     cmp     r7, #ROUNDS_TO_WIN
@@ -194,14 +193,16 @@ write_side:
     ldr     r6, [r4, #ROBOT_MOTOR]
     orrs    r6, r6, r7
     beq     .Lwrite_side_off
-    add     r0, r5, #HEALTH_CELLS - 2
-    bl      text_number_right
-    b       .Lwrite_side_done
-.Lwrite_side_off:
     add     r0, r5, #HEALTH_CELLS - 4
+    bl      text_number_right
+    ldr     r2, =rpm_words
+    ldr     r3, =INK_GREY
+    b       .Lwrite_side_word
+.Lwrite_side_off:
+    add     r0, r5, #HEALTH_CELLS - 3
     ldr     r2, =off_words
+.Lwrite_side_word:
     bl      text_print
-.Lwrite_side_done:
     pop     {r4-r7, lr}
     bx      lr
 
@@ -248,6 +249,19 @@ write_meters:
     pop     {lr}
     b       text_number_right
 
+@ write_fight: the meters, and a warning while the player's weapon is off.
+@   changes: r0, r1, r2, r3, r12
+write_fight:
+    push    {lr}
+    bl      write_meters
+    pop     {lr}
+    ldr     r0, =player_motor
+    ldr     r0, [r0]
+    cmp     r0, #0
+    bxne    lr
+    ldr     r0, =weapon_off_page
+    b       write_page
+
 @ write_banner: the meters, and a line in a box over the arena.
 @   in:      r0 = string
 @   out:     r0 = next column, r1 = its row, r3 = style
@@ -262,10 +276,16 @@ write_banner:
     ldr     r3, =INK_YELLOW
     b       text_centre
 
-@ write_ready: 3, 2, 1.
+@ write_ready: what a newcomer needs to know, and 3, 2, 1.
 @   changes: r0, r1, r2, r3, r12
 write_ready:
     push    {lr}
+    ldr     r0, =workshop
+    ldr     r0, [r0]
+    cmp     r0, #0
+    ldreq   r0, =cup_advice_page
+    ldrne   r0, =workshop_advice_page
+    bl      write_page
     ldr     r0, =ready_words
     bl      write_banner
     ldr     r2, =state_frames

@@ -52,7 +52,7 @@ choose_page:
     line    15, 4, INK_WHITE
     .asciz  "\205            \206"
     line    15, 6, INK_GREY
-    .asciz  "power\narmour\nspeed\nweight\nwindup"
+    .asciz  "power\narmour\nspeed\nweight\nmotor"
     line    25, 12, INK_GREY
     .asciz  "rpm"
     box     0, 14, 30, 6
@@ -60,6 +60,8 @@ choose_page:
     .asciz  "A take   B back"
     end_page
 versus_page:
+    line    5, 4, TEXT_BLUE
+    .asciz  "YOU"
     line    14, 8, TEXT_RED
     .asciz  "VS"
     box     0, 13, 30, 7
@@ -71,11 +73,26 @@ paused_page:
     line    1, 16, INK_YELLOW
     .asciz  "START\nSELECT\nL"
     line    8, 16, INK_WHITE
-    .asciz  "go on\nshapes"
-    line    17, 16, INK_YELLOW
+    .asciz  "go on\nhitboxes"
+    line    18, 16, INK_YELLOW
     .asciz  "B\nR"
-    line    19, 16, INK_WHITE
+    line    20, 16, INK_WHITE
     .asciz  "give up\none frame"
+    end_page
+cup_advice_page:
+    box     0, 14, 30, 5
+    line    1, 15, INK_WHITE
+    .ascii  "You start on the left.\nThe weapon starts by itself.\n"
+    .asciz  "Two rounds \202\202 win the match."
+    end_page
+workshop_advice_page:
+    box     0, 15, 30, 4
+    line    1, 16, INK_WHITE
+    .asciz  "You start on the left.\nThe rival is parked."
+    end_page
+weapon_off_page:
+    line    0, 2, INK_YELLOW
+    .asciz  " Weapon OFF. A switches it on "
     end_page
 banner_page:
     box     7, 3, 16, 3
@@ -113,4 +130,5 @@ ready_words:    .asciz  "READY  "
 stages_words:   .asciz  "weapons: two stages"
 sectors_words:  .asciz  "weapons: sectors only"
 off_words:      .asciz  "OFF"
+rpm_words:      .asciz  "rpm"
     .balign 4
