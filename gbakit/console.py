@@ -192,13 +192,13 @@ class Console(ABC):
     def run(self, frames: int = 1) -> None:
         """Run for a number of frames."""
         if frames.__class__ is not int or frames < 0:
-            frames = _count(frames, "frames")
+            frames = whole_number(frames, "frames")
         if frames:
             self._run(frames)
 
     def run_until(self, condition: Callable[[], object], within: int = 600) -> int:
         """Run until `condition()` is true, and return the frames that took (0 if it is already)."""
-        limit = _count(within, "within")
+        limit = whole_number(within, "within")
         for frames in range(limit):
             if condition():
                 return frames
@@ -262,7 +262,7 @@ class Console(ABC):
 
     def read_bytes(self, where: Where, count: int) -> bytes:
         """`count` bytes from a symbol or address on."""
-        return self._read(self.address(where), _count(count, "count"))
+        return self._read(self.address(where), whole_number(count, "count"))
 
     def write_bytes(self, where: Where, data: bytes) -> None:
         """Store bytes from a symbol or address on."""
@@ -309,7 +309,8 @@ class Console(ABC):
         self.close()
 
 
-def _count(value: int, name: str) -> int:
+def whole_number(value: int, name: str) -> int:
+    """An argument that counts something."""
     if not hasattr(value, "__index__") or value < 0:
         raise InputError(f"{name} must be a whole number, 0 or more, not {value!r}")
     return int(value)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from contextlib import nullcontext
 from copy import deepcopy
@@ -11,7 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from gbakit.checks.checker import Checker, Progress
-from gbakit.console import Console, Registers, Returned, Where
+from gbakit.console import Console, Registers, Returned, Where, whole_number
 from gbakit.errors import InputError, ProgramError, WaitError
 from gbakit.findings import Finding
 from gbakit.hardware import FRAME_CYCLES
@@ -101,8 +100,7 @@ class GBA(Console):
 
     def run_cycles(self, cycles: int) -> None:
         """Run for at least this many cycles, and at most a few instructions more."""
-        if operator.index(cycles) < 0:
-            raise InputError(f"cycles must be 0 or more, not {cycles}")
+        cycles = whole_number(cycles, "cycles")
         self._numbers.careful = 1
         try:
             self.advance(NEVER, self._numbers.clock + cycles)
@@ -115,13 +113,14 @@ class GBA(Console):
         What it does to memory stays, and time passes. The program's own registers are put back.
         """
         address, start = self.address(routine), self._numbers.clock
+        end = start + whole_number(within, "within") * FRAME_CYCLES
         address |= self.program.kind_at(address & ~1) == "thumb"
         for name in registers.keys() - _ARGUMENTS.keys():
             raise InputError(f"a call takes r0 to r12 and sp, not {name!r}")
         values = {_ARGUMENTS[name]: _word(name, value) for name, value in registers.items()}
         aside = self._checker.aside(self.machine) if self._checker else nullcontext()
         with aside, calling(self.machine, address, values):
-            if self.advance(NEVER, start + within * FRAME_CYCLES) != state.RETURNED:
+            if self.advance(NEVER, end) != state.RETURNED:
                 place = self.program.place(self._numbers.pc & ~1)
                 name = routine if isinstance(routine, str) else f"{routine:#010x}"
                 raise WaitError(f"{name} had not returned after {within} frames; it is at {place}")

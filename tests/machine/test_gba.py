@@ -52,8 +52,8 @@ def test_a_call_is_bounded(ran):
     assert gba.registers.r5 > laps
 
 
-@pytest.mark.parametrize("registers", [{"pc": 0}, {"r0": 1 << 32}, {"r0": "1"}])
-def test_a_call_refuses_bad_registers(ran, registers):
+@pytest.mark.parametrize("registers", [{"pc": 0}, {"r0": 1 << 32}, {"r0": "1"}, {"within": 1.5}])
+def test_a_call_refuses_bad_arguments(ran, registers):
     with pytest.raises(InputError):
         ran(GAME).call("sum", **registers)
 

@@ -7,6 +7,7 @@ That is several times quicker than numba's own way of optimising each callee aga
 
 import gc
 import os
+import subprocess
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -25,6 +26,8 @@ from gbakit.machine.native.loader import target_machine
 
 Function = Callable[..., Any]
 INT = ir.IntType(64)
+# A large unit is translated in shares, each by a copy of this process with this variable set.
+SHARE, MODULES_A_SHARE = "GBAKIT_COMPILER_SHARE", 10
 
 
 def _call_pointer(build: ir.IRBuilder, address: Any, *arguments: Any) -> Any:
@@ -135,17 +138,19 @@ def _define(module: ir.Module, function: Function, translated: Any) -> None:
     build.ret_void() if signature.return_type == types.void else build.ret(value)
 
 
-def _define_variadic(module: ir.Module) -> None:
+def _variadic() -> ir.Module:
     """Unicorn's uc_ctl is variadic, which some platforms pass differently; numba cannot say so."""
+    module = cpu_target.target_context.create_module("variadic")
     control = ir.Function(module, ir.FunctionType(INT, [INT, INT], var_arg=True), "uc_ctl")
     fixed = ir.Function(module, ir.FunctionType(ir.VoidType(), [INT] * 4), "uc_ctl_range")
     build = ir.IRBuilder(fixed.append_basic_block())
     build.call(control, fixed.args)
     build.ret_void()
+    return module
 
 
-def compile_unit(modules: list[str]) -> bytes:
-    """The object file for the marked functions of these modules."""
+def _functions(modules: list[str]) -> list[Function]:
+    """Import some modules, and return the marked functions that are theirs to compile."""
     # numba spells a record's type out, field by field, each time that it types a use of one.
     types.Record.__repr__ = lambda record: f"Record{record._code}"
     for name in modules:
@@ -155,29 +160,55 @@ def compile_unit(modules: list[str]) -> bytes:
     # An array in a record is passed as any other array is.
     lower_cast(types.NestedArray, types.Array)(lambda *arguments: arguments[-1])
     cpu_target.target_context.refresh()
-    functions = [
-        function
-        for function in _marked()
-        if _role(function) != "external"
-        and function.__module__ in (*modules, "gbakit.machine.native")
-    ]
+    homes = (*modules, "gbakit.machine.native")
+    return [f for f in _marked() if _role(f) != "external" and f.__module__ in homes]
+
+
+def _export_only(module: Any, functions: list[Function]) -> None:
+    names = set(map(_symbol, functions))
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name not in names:
+            value.linkage = "internal"
+
+
+def _translate_all(functions: list[Function]) -> Any:
+    """An LLVM module that defines these functions."""
     interface = cpu_target.target_context.create_module("interface")
-    _define_variadic(interface)
     bodies = []
     for function in functions:
         translated = None if _role(function) == "primitive" else _translate(function)
         _define(interface, function, translated)
         if translated is not None:
             bodies.append(translated.library)
-    whole = binding.parse_assembly(str(interface))
+    module = binding.parse_assembly(str(interface))
     for library in bodies:
-        whole.link_in(library._final_module, preserve=True)
+        module.link_in(library._final_module, preserve=True)
     for library in {helper for body in bodies for helper in body._linking_libraries}:
-        whole.link_in(library._get_module_for_linking(), preserve=True)
-    entries = {_symbol(function) for function in functions if _role(function) == "entry"}
-    for value in (*whole.functions, *whole.global_variables):
-        if not value.is_declaration and value.name not in entries:
-            value.linkage = "internal"
+        module.link_in(library._get_module_for_linking(), preserve=True)
+    _export_only(module, functions)
+    return module
+
+
+def compile_unit(modules: list[str]) -> bytes:
+    """The object file for the marked functions of these modules."""
+    shares = max(1, min(os.cpu_count() or 1, len(modules) // MODULES_A_SHARE))
+    helpers = [
+        subprocess.Popen(
+            [sys.executable, *sys.orig_argv[1:]],
+            env=os.environ | {SHARE: f"{share} {shares}"},
+            stdout=subprocess.PIPE,
+        )
+        for share in range(1, shares)
+    ]
+    functions = _functions(modules)
+    whole = _translate_all(functions[::shares])
+    for helper in helpers:
+        bitcode, _ = helper.communicate()
+        if helper.returncode:
+            sys.exit(helper.returncode)
+        whole.link_in(binding.parse_bitcode(bitcode))
+    whole.link_in(binding.parse_assembly(str(_variadic())))
+    _export_only(whole, [function for function in functions if _role(function) == "entry"])
     machine = target_machine()
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.slp_vectorization = True
@@ -186,8 +217,15 @@ def compile_unit(modules: list[str]) -> bytes:
     return bytes(machine.emit_object(whole))
 
 
+def _main(modules: list[str]) -> bytes:
+    if SHARE not in os.environ:
+        return compile_unit(modules)
+    share, shares = map(int, os.environ[SHARE].split())
+    return bytes(_translate_all(_functions(modules)[share::shares]).as_bitcode())
+
+
 if __name__ == "__main__":
     gc.disable()
-    sys.stdout.buffer.write(compile_unit(sys.argv[1:]))
+    sys.stdout.buffer.write(_main(sys.argv[1:]))
     sys.stdout.flush()
     os._exit(0)  # tearing numba down takes longer than some units take to compile

@@ -83,7 +83,7 @@ def _compiler_command(unit: str) -> list[str]:
 def _compile(units: list[str]) -> dict[str, bytes]:
     home = cache.folder()
     _log.warning(
-        "Compiling the console (%s) for this computer: about 10 s, %s",
+        "Compiling the console (%s) for this computer: up to about 10 s, %s",
         ", ".join(units),
         f"once. It is kept in {home}" if home else "each time: set GBAKIT_CACHE to keep it",
     )
