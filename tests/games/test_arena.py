@@ -55,6 +55,26 @@ def test_the_busiest_scene_fits_in_a_frame(gba):
     assert busiest < 0.75 * CYCLES_A_FRAME
 
 
+def test_a_cup_has_three_different_rivals_who_react_ever_faster(gba):
+    game = gba(kit.program("arena"))
+    enter_the_cup(game)
+    for seed in range(20):
+        game.call("random_seed", r0=seed)
+        game.write("met", 1)
+        rivals = {0}
+        for _ in range(3):
+            game.call("draw_opponent")
+            rivals.add(game.read("opponent"))
+        assert len(rivals) == 4
+    reactions = []
+    for match in range(3):
+        game.write("cup_match", match)
+        game.call("start_round")
+        game.run(100)
+        reactions.append(game.read("rival_reaction"))
+    assert reactions[0] > reactions[1] > reactions[2] > 0
+
+
 def test_the_overlay_hugs_the_art_and_changes_nothing(gba):
     screens, places = [], []
     for button in ("select", "l"):

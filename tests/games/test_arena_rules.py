@@ -229,14 +229,15 @@ def test_a_fork_slides_under_a_body_where_a_body_would_push(robots):
         assert other["health"] == other.design("armour")
 
 
-def test_a_lifted_robot_has_a_quarter_of_its_push(robots):
+@pytest.mark.parametrize(("change", "share"), [({"lifted": 5}, 0.25), ({"motor": 0}, 1.25)])
+def test_a_fork_leaves_a_quarter_of_the_push_and_a_stopped_weapon_adds_one(robots, change, share):
     speeds = []
-    for lifted in (0, 5):
+    for fields in ({}, change):
         robot, _ = robots(TREFOIL)
-        robot.set(keys=UP, lifted=lifted)
+        robot.set(**{"keys": UP, "motor": 1} | fields)
         robot.step()
         speeds.append(robot["vx"])
-    assert speeds[1] / speeds[0] == pytest.approx(0.25, abs=0.01)
+    assert speeds[1] / speeds[0] == pytest.approx(share, abs=0.01)
 
 
 def frames_to_full_spin(robot):
@@ -343,6 +344,43 @@ def test_a_weapon_takes_a_quarter_of_the_damage_that_a_body_does(robots, heading
     assert other.design("armour") - other["health"] == robot.design("power") * share
     assert robot["spin"] == FULL // 2
     assert robot["vx"] < 0 < other["vx"]
+
+
+@pytest.mark.parametrize("frame", [0, 1])
+def test_whoever_moves_first_a_fork_lifts_and_bars_meet_tip_to_tip(game, robots, frame):
+    robot, other = robots(CUTLERY, DOORSTOP)
+    robot.place(100, 88)
+    other.place(129, 107, heading=0)
+    game.write("fight_frames", frame)
+    game.call("fight_frame")
+    assert other["lifted"] > 0
+
+    robot, other = robots(LINTEL, LINTEL)
+    robot.place(100, 88, spin=FULL, motor=1)
+    reach = robot.shapes("weapon")[0][:, 0].max() - 100
+    other.place(100 + 2 * reach - 0.5, 88, spin=FULL, motor=1)
+    game.write("fight_frames", frame)
+    game.call("fight_frame")
+    assert (robot["bites"], other["bites"]) == (1, 1)
+
+
+@pytest.mark.parametrize(("spin", "bites"), [(FULL // 2, 0), (FULL // 2 + 1, 1)])
+def test_a_weapon_bites_above_half_spin_and_at_half_only_scratches(robots, spin, bites):
+    robot, other = robots(LINTEL, TREFOIL)
+    robot.place(100, 88, spin=spin)
+    other.place(134, 88, heading=0)
+    robot.do("meet_robot", r1=other.address)
+    damage = robot.design("power") // 4 if bites else 1
+    assert (robot["bites"], other.design("armour") - other["health"]) == (bites, damage)
+
+
+def test_time_up_goes_by_the_share_of_health_and_not_the_amount(game, robots):
+    robot, other = robots(GNAT, DOORSTOP)
+    robot.set(health=robot.design("armour") * 0.6)
+    other.set(health=other.design("armour") * 0.5)
+    game.write("fight_frames", game.address("ROUND_FRAMES"))
+    assert robot["health"] < other["health"]
+    assert game.call("judge").r0 == game.address("VERDICT_PLAYER")
 
 
 def test_no_robot_is_unbeatable_or_hopeless(game):

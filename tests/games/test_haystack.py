@@ -95,6 +95,19 @@ def settle(game):
     return costs
 
 
+def test_a_new_stack_is_one_dome_on_the_ground(game):
+    solid = grid_of(game) >= HALF
+    z, x, y = np.indices(SHAPE)
+    distance = np.sqrt(((x - 21.5) ** 2 + (z - 21.5) ** 2) / 19.5**2 + y**2 / 16.5**2)
+    assert solid[distance < 0.95].all() and not solid[distance > 1.05].any()
+
+
+@pytest.mark.parametrize("day, minutes", [(1, 6), (2, 5), (5, 2), (6, 2), (99, 2)])
+def test_each_day_is_a_minute_shorter_down_to_two(game, day, minutes):
+    game.call("start_day", r0=day)
+    assert game.read("daylight") == minutes * game.address("MINUTE")
+
+
 # Digging.
 
 
@@ -232,6 +245,21 @@ def test_neighbouring_holes_merge_even_across_a_chunks_edge(game, apart, holes):
         carve(game, HANDS, x, 48, 22 * 8)
     redraw(game)
     assert ndimage.label(canvas(game)[80:180, 20:80] < 8)[1] == holes
+
+
+def test_straws_lie_along_the_outline_and_follow_a_dig(game):
+    def strewn():
+        entries = np.frombuffer(tufts(game), "<u2").reshape(2, 32, 32)
+        return np.hstack(entries)[:20, :44].T[:, ::-1] != 0
+
+    before = strewn()
+    for _ in range(6):
+        carve(game, HANDS, 176, 48, 22 * 8)
+    redraw(game)
+    solid = np.pad(grid_of(game)[22] >= HALF, ((0, 1), (0, 1)))
+    corners = [solid[i : i + 44, j : j + 20] for i in (0, 1) for j in (0, 1)]
+    assert np.array_equal(strewn(), np.any(corners, axis=0) & ~np.all(corners, axis=0))
+    assert (strewn() & ~before).sum() > 8
 
 
 # Falling.

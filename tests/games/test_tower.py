@@ -127,6 +127,49 @@ def test_a_splash_hurts_exactly_those_inside_it(game):
             assert (game.read(at + 20), game.read(at + 28)) == expected
 
 
+@pytest.mark.parametrize("kind", [ARCHER, CANNON, FROST, MAGE])
+def test_each_upgrade_reaches_further_hits_harder_and_fires_sooner(game, kind):
+    game.tap("start")
+    slime, levels = game.address("enemy_kinds"), []
+    for level in range(3):
+        row, _, reach, damage, reload, *_ = stats(game, kind, level)
+        put(game, "towers", 0, row, 100, 60)
+        fired = []
+        for frame in range(2 * reload + 2):
+            put(game, "enemies", 0, slime, 100, 60 + reach, ord("^"), 0, 500, 500)
+            put(game, "shots", 0)
+            game.run(1)
+            fired += [frame] * bool(game.read("shots"))
+        assert fired[1] - fired[0] == reload
+        levels.append((reach, damage, -reload))
+    assert all(first < second < third for first, second, third in zip(*levels, strict=True))
+
+
+@pytest.mark.parametrize("wave", range(12))
+def test_a_wave_brings_its_enemies_at_its_own_pace_and_strength(game, wave):
+    game.tap("start")
+    game.write("wave", wave)
+    game.write("countdown", 1)
+    letters, _, gap, vigour = struct.unpack("<4I", game.read_bytes("waves", 192)[16 * wave :][:16])
+    vigour = vigour * game.read("map_vigours") // 16
+    arrivals = []
+    for slot, letter in enumerate(game.read_bytes(letters, 6)):
+        game.run_until(lambda slot=slot: game.read("enemy_count") > slot, within=100)
+        kind, *_, health, _ = table(game, "enemies")[slot]
+        assert (game.read(kind, 2), health) == (letter, game.read(kind + 2, 2) * vigour // 16)
+        arrivals.append(game.frame)
+    assert arrivals == list(range(arrivals[0], arrivals[0] + 6 * gap, gap))
+
+
+@pytest.mark.parametrize(("kind", "harm"), list(enumerate((1, 1, 2, 1, 6))))
+def test_an_enemy_at_the_keep_costs_lives_by_its_kind(game, kind, harm):
+    game.tap("start")
+    put(game, "enemies", 0, game.address("enemy_kinds") + 16 * kind, 214, 56, ord(">"), 0, 9, 9)
+    game.write("enemy_count", 1)
+    game.run(10)
+    assert (game.read("lives"), game.read("enemy_count")) == (20 - harm, 0)
+
+
 def test_a_full_table_refuses_a_tower_and_delays_an_enemy(game):
     game.tap("start")
     for slot in range(32):
