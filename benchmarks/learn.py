@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gbakit.course import catalog
 from gbakit.course.exercise import Exercise, write_files
-from gbakit.course.workspace import Workspace
+from gbakit.course.learn.workspace import Workspace
 
 SAVES = 7
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 # In the order of their bits in KEYINPUT.
 BUTTONS = ("a", "b", "select", "start", "right", "left", "up", "down", "r", "l")
-AUDIO_RATE = 32768
 
 Where = str | int
 
@@ -40,6 +39,11 @@ def button_mask(*buttons: str) -> int:
             raise InputError(f"there is no button {button!r}; the buttons are {', '.join(BUTTONS)}")
         mask |= bit
     return mask
+
+
+def parse_buttons(text: str) -> int:
+    """The mask of buttons as people type them: "a+right", "a, b" or "a b"."""
+    return button_mask(*text.replace("+", " ").replace(",", " ").split())
 
 
 def button_names(mask: int) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gbakit.console import Console
 from gbakit.errors import InputError
 from gbakit.files import write_atomically
-from gbakit.libretro import INSTALL, SAVE_CAPACITY, find_core
+from gbakit.hardware import LARGEST_SAVE
 
 # Called with a program and `save=`.
 MakeConsole = Callable[..., Console]
@@ -19,8 +19,10 @@ def require(emulator: str) -> None:
     """Make sure that an emulator is there, without loading it."""
     if emulator not in _CLASSES:
         raise InputError(f"there is no emulator {emulator!r}; choose {' or '.join(_CLASSES)}")
-    if emulator == "mgba" and find_core() is None:
-        raise InputError(f"mGBA's libretro core was not found: {INSTALL}")
+    if emulator == "mgba":
+        from gbakit.mgba.libretro import require_core
+
+        require_core()
 
 
 def prepare(emulator: str) -> None:
@@ -45,11 +47,11 @@ def read_save(path: Path) -> bytes:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a save: it is not a plain file")
         with path.open("rb") as file:
-            data = file.read(SAVE_CAPACITY + 1)
+            data = file.read(LARGEST_SAVE + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > SAVE_CAPACITY:
-        raise InputError(f"{path} is not a save: it is larger than {SAVE_CAPACITY >> 10} KiB")
+    if len(data) > LARGEST_SAVE:
+        raise InputError(f"{path} is not a save: it is larger than {LARGEST_SAVE >> 10} KiB")
     return data
 
 

@@ -24,7 +24,7 @@ from gbakit.screen import Screen
 if TYPE_CHECKING:
     import numpy as np
 
-    from gbakit.listener import Listener
+    from gbakit.machine.sound.listener import Listener
 
 # Compiled code comes back to Python this often, which is when Ctrl-C is noticed.
 _STRETCH = 64 * FRAME_CYCLES
@@ -175,7 +175,7 @@ class GBA(Console):
         return self._earlier_sounds + int(self.machine.arrays["sound"]["started"])
 
     def listen(self) -> None:
-        from gbakit.listener import Listener
+        from gbakit.machine.sound.listener import Listener
 
         self._listener = self._listener or Listener(self.machine)
 

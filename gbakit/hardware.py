@@ -10,6 +10,8 @@ HDRAW_CYCLES = 1006  # of a line, before the HBlank flag rises
 LINES = 228
 FRAME_CYCLES = LINES * LINE_CYCLES
 VBLANK_CYCLES = (LINES - HEIGHT) * LINE_CYCLES
+FRAME_SECONDS = FRAME_CYCLES / CYCLES_PER_SECOND
+AUDIO_RATE = 32768  # samples a second, as the sound chip starts
 
 # The top byte of an address chooses its region.
 BIOS, EWRAM, IWRAM, IO, PALETTE, VRAM, OAM, ROM, EEPROM, SRAM = 0, 2, 3, 4, 5, 6, 7, 8, 13, 14
@@ -22,6 +24,7 @@ PALETTE_SIZE = 0x400
 VRAM_SIZE = 0x18000
 OAM_SIZE = 0x400
 ROM_SIZE = 0x2000000
+LARGEST_SAVE = 0x20000  # the bigger flash chip
 
 # Offsets in VRAM: where the bitmaps end, and where the sprites' tiles start.
 MODE_3_END, MODE_4_PAGE, MODE_4_END, SECOND_PAGE = 0x12C00, 0x9600, 0x13600, 0xA000

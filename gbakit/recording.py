@@ -13,17 +13,16 @@ from typing import IO
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from gbakit.console import AUDIO_RATE, Console
+from gbakit.console import Console
 from gbakit.errors import InputError
 from gbakit.files import write_atomically
-from gbakit.hardware import FRAME_CYCLES
-from gbakit.screen import HEIGHT, WIDTH, Screen, to_rgb
+from gbakit.hardware import AUDIO_RATE, FRAME_SECONDS, HEIGHT, WIDTH
+from gbakit.screen import Screen, to_rgb
 
-_FRAME_SECONDS = FRAME_CYCLES / 2**24
 _LONGEST_DELAY = 60_000  # hundredths of a second; the format's field has 16 bits
 _MOST_IN_MEMORY = 8 << 20
 # A WAV file states its size in 32 bits.
-MOST_WAV_FRAMES = int(((1 << 32) - 1024) // 4 / AUDIO_RATE / _FRAME_SECONDS)
+MOST_WAV_FRAMES = int(((1 << 32) - 1024) // 4 / AUDIO_RATE / FRAME_SECONDS)
 
 
 def _spool(owner: object) -> IO[bytes]:
@@ -34,9 +33,8 @@ def _spool(owner: object) -> IO[bytes]:
 
 
 def _discard(spool: IO[bytes] | wave.Wave_write) -> None:
-    with suppress(
-        OSError, ValueError
-    ):  # closing writes what is buffered, to a disk that may be full
+    # Closing writes what is buffered, to a disk that may be full.
+    with suppress(OSError, ValueError):
         spool.close()
 
 
@@ -127,7 +125,7 @@ class Gif:
         self._pending = image, (int(columns[0]) * self._scale, int(rows[0]) * self._scale)
 
     def _delay(self) -> int:
-        now = round(self._frames * _FRAME_SECONDS * 100 / self._speed)
+        now = round(self._frames * FRAME_SECONDS * 100 / self._speed)
         return max(2, now - self._written)
 
     def _encode(self, delay: int) -> bytes:

@@ -14,11 +14,10 @@ import numpy as np
 
 from gbakit.errors import InputError
 from gbakit.files import write_atomically
+from gbakit.hardware import HEIGHT, WIDTH
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-WIDTH, HEIGHT = 240, 160
 
 
 def to_rgb(colours: np.ndarray) -> np.ndarray:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from gbakit.cli.test import emulator_option
+from gbakit.cli.options import emulator_option
 from gbakit.errors import InputError
+from gbakit.text import printable
 
 
 @click.command("conformance")
@@ -33,7 +34,6 @@ def command(
 
     from gbakit.conformance import check, read_table
     from gbakit.emulators import console_class
-    from gbakit.playthrough.report import printable
 
     rows = [row for row in read_table(table) if word.casefold() in row.name.casefold()]
     if not rows:

@@ -63,7 +63,7 @@ def _companions() -> Iterator[tuple[str, str]]:
     from importlib.metadata import PackageNotFoundError, version
 
     from gbakit.errors import InputError
-    from gbakit.libretro import find_core
+    from gbakit.mgba import find_core
 
     try:
         yield "mGBA", str(find_core() or "not found; optional, for --on mgba (libretro-mgba)")

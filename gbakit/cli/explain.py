@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gbakit.cli.options import ending
+from gbakit.cli.terminal import StandardTerminal
 
 
 @click.command()
@@ -30,11 +31,7 @@ def command(name: str | None, write_docs: Path | None) -> None:
 
 
 def _show(markdown: str) -> None:
-    if not sys.stdout.isatty():
+    if sys.stdout.isatty():
+        StandardTerminal().say_markdown(markdown)
+    else:
         click.echo(markdown)
-        return
-    from rich.console import Console
-    from rich.markdown import Markdown
-
-    console = Console()
-    console.print(Markdown(markdown), width=min(console.width, 100))

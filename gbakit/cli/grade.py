@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gbakit.cli.test import emulator_option
+from gbakit.cli.options import emulator_option
 from gbakit.errors import InputError
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from gbakit.cli.test import emulator_option
+from gbakit.cli.options import emulator_option
+from gbakit.cli.terminal import StandardTerminal
 
 _ACTIONS = ("list", "open", "check", "hint", "diff", "reset")
 
@@ -48,8 +49,8 @@ def command(
       diff    Show how your work differs from the solution.
       reset   Start it again. It asks first, and keeps a copy of your work.
     """
-    from gbakit.cli.tutor import Tutor
-    from gbakit.course.workspace import Workspace
+    from gbakit.course.learn.tutor import Tutor
+    from gbakit.course.learn.workspace import Workspace
 
     action = words[0].lower() if words and words[0].lower() in _ACTIONS else ""
     names = words[bool(action) :]
@@ -58,7 +59,7 @@ def command(
     if every and (action != "check" or names):
         raise click.UsageError("--all goes with `check`, and with no exercise")
     workspace = Workspace.around(Path.cwd()) if root is None else Workspace(root)
-    tutor = Tutor(workspace, language, emulator, *names)
+    tutor = Tutor(StandardTerminal(), workspace, language, emulator, *names)
     match action:
         case "list":
             tutor.show_list()

@@ -5,6 +5,19 @@ from typing import Any
 
 import click
 
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+emulator_option = click.option(
+    "--on",
+    "emulator",
+    type=click.Choice(["gbakit", "mgba"], case_sensitive=False),
+    default="gbakit",
+    help="The emulator to use.",
+)
+hold_option = click.option(
+    "--hold", metavar="BUTTONS", help="Buttons held all along, such as a+right."
+)
+
 
 def ending(*suffixes: str) -> dict[str, Any]:
     """A check on an output's name, so that a slip of the arguments cannot replace a source."""
@@ -14,11 +27,11 @@ def ending(*suffixes: str) -> dict[str, Any]:
             raise click.BadParameter(f"the name must end in {suffixes[0]}")
         return path
 
-    return {"type": click.Path(path_type=Path, dir_okay=False), "callback": check}
+    return {"type": FILE, "callback": check}
 
 
 def held_keys(hold: str | None) -> int:
     """The buttons of a `--hold` option."""
-    from gbakit.console import button_mask
+    from gbakit.console import parse_buttons
 
-    return button_mask(*hold.replace("+", " ").replace(",", " ").split()) if hold else 0
+    return parse_buttons(hold or "")

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
+from gbakit.cli.options import FILE
 from gbakit.errors import InputError
-
-_FILE = click.Path(path_type=Path, dir_okay=False)
+from gbakit.text import printable
 
 
 @click.command("play")
 @click.argument("program", default=".")
 @click.option("--show", "shown", multiple=True, metavar="VALUE", help="Show a value. Repeatable.")
-@click.option("--record", type=_FILE, metavar="FILE.play", help="Write what you play as a test.")
+@click.option("--record", type=FILE, metavar="FILE.play", help="Write what you play as a test.")
 @click.option("--force", is_flag=True, help="Let --record replace an existing file.")
-@click.option("--save", type=_FILE, metavar="FILE.sav", help="Default: NAME.sav by the program.")
+@click.option("--save", type=FILE, metavar="FILE.sav", help="Default: NAME.sav by the program.")
 @click.option("--no-save", is_flag=True, help="Start with a blank save, and keep none.")
 @click.option("--scale", type=click.IntRange(1, 8), help="The size of a pixel at the start.")
 @click.option("--mute", is_flag=True, help="Use no sound device.")
@@ -62,7 +62,7 @@ def command(
     from gbakit.play.game import Game
     from gbakit.play.reloader import Reloader
     from gbakit.play.showing import Showing
-    from gbakit.play.window import Window, display
+    from gbakit.play.window.window import Window, display
     from gbakit.playthrough.recorder import RecordingFile
 
     recording = RecordingFile(record, replace=force) if record else None
@@ -84,7 +84,6 @@ def command(
 
 
 def _say(text: str) -> None:
-    from gbakit.playthrough.report import printable
 
     # A terminal that has gone must not take the save with it.
     with suppress(OSError):

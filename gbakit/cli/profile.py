@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gbakit.cli.options import ending, held_keys
+from gbakit.cli.options import FILE, ending, held_keys, hold_option
 from gbakit.errors import InputError
+from gbakit.text import printable
 
 if TYPE_CHECKING:
     from gbakit.debug.profile import ProfiledGBA
     from gbakit.playthrough.script import Scenario, Script
 
-_FILE = click.Path(path_type=Path, dir_okay=False)
 _FRAME = click.IntRange(1)
 _DEFAULT_FRAMES = 600
 
 
 @click.command("profile")
-@click.argument("program", type=_FILE)
+@click.argument("program", type=FILE)
 @click.argument("scenario", required=False)
 @click.option(
     "--frames",
@@ -30,7 +30,7 @@ _DEFAULT_FRAMES = 600
     help="Stop after this frame.  [default: 600, or where the scenario ends]",
 )
 @click.option("--from", "first", type=_FRAME, help="Leave out earlier frames.  [default: start-up]")
-@click.option("--hold", metavar="BUTTONS", help="Buttons held all along, such as a+right.")
+@hold_option
 @click.option("--save", **ending(".sav", ".srm"), help="Start with this save. It is not changed.")
 @click.option(
     "--top",
@@ -62,8 +62,7 @@ def command(
 
     To profile real play, give a .play file as PROGRAM, and some words of a SCENARIO's name.
     """
-    from gbakit.debug.profile_table import table
-    from gbakit.playthrough.report import printable
+    from gbakit.debug.profile.table import table
 
     if first and last and first > last:
         raise InputError(f"--from {first} is after the last frame, {last}")
@@ -86,10 +85,10 @@ def command(
     if not trouble or gba.frames_run >= (first or 1):
         profile = gba.profile()
         if picture:
-            from gbakit.debug import profile_picture
+            from gbakit.debug.profile import picture as drawing
             from gbakit.files import write_atomically
 
-            write_atomically(picture, profile_picture.picture(profile, printable(title)))
+            write_atomically(picture, drawing.picture(profile, printable(title)))
         click.secho(printable(title), bold=True)
         for line in table(profile, top, sort == "callees").splitlines():
             click.echo(printable(line))
@@ -102,7 +101,6 @@ def _run(
     """The console after its run, and the errors that it found."""
     from gbakit.debug.profile import ProfiledGBA
     from gbakit.emulators import read_save
-    from gbakit.playthrough.report import printable
 
     keys = held_keys(hold)
     gba = ProfiledGBA(program, save=read_save(save) if save else None, first=first, last=last)
@@ -114,7 +112,6 @@ def _run(
 
 def _choose(path: Path, words: str | None) -> tuple[Script, Scenario]:
     from gbakit.playthrough import parser
-    from gbakit.playthrough.report import printable
 
     script, wanted = parser.load(path), (words or "").casefold()
     exact = [s for s in script.scenarios if s.name.casefold() == wanted]

@@ -7,22 +7,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gbakit.cli.options import ending, held_keys
-from gbakit.cli.test import emulator_option
+from gbakit.cli.options import FILE, emulator_option, ending, held_keys, hold_option
 from gbakit.errors import InputError, NotEmulatedError, ProgramError
 
 if TYPE_CHECKING:
     from gbakit.console import Console
     from gbakit.playthrough.values import Value
 
-_FILE = click.Path(path_type=Path, dir_okay=False)
 _FRAMES_BETWEEN_REPORTS = 600
 
 
 @click.command("run")
-@click.argument("program", type=_FILE)
+@click.argument("program", type=FILE)
 @click.option("--frames", type=click.IntRange(0), default=60, show_default=True, help="How long.")
-@click.option("--hold", metavar="BUTTONS", help="Buttons held all along, such as a+right.")
+@hold_option
 @click.option("--screenshot", **ending(".png"), help="Write the last picture as a PNG.")
 @click.option("--gif", **ending(".gif"), help="Write the run as a GIF.")
 @click.option("--wav", **ending(".wav"), help="Write the sound as a WAV.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gbakit.cli.options import ending
+from gbakit.cli.options import FILE, emulator_option, ending
 from gbakit.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,21 +17,12 @@ if TYPE_CHECKING:
     from gbakit.playthrough.suite import Suite
 
 _PATH = click.Path(path_type=Path)
-_FILE = click.Path(path_type=Path, dir_okay=False)
 _VERDICTS = {
     "passed": ("pass", "green"),
     "failed": ("FAIL", "red"),
     "skipped": ("skip", "yellow"),
     "error": ("ERROR", "red"),
 }
-
-emulator_option = click.option(
-    "--on",
-    "emulator",
-    type=click.Choice(["gbakit", "mgba"], case_sensitive=False),
-    default="gbakit",
-    help="The emulator to use.",
-)
 
 
 @click.command("test")
@@ -41,9 +32,9 @@ emulator_option = click.option(
 )
 @click.option("-x", "stop", is_flag=True, help="Stop at the first failure.")
 @click.option("-q", "--quiet", is_flag=True, help="Leave out scenarios that pass cleanly.")
-@click.option("--program", type=_FILE, help="Play this program, whichever the scripts name.")
+@click.option("--program", type=FILE, help="Play this program, whichever the scripts name.")
 @emulator_option
-@click.option("--junit", type=_FILE, help="Write a JUnit XML report.")
+@click.option("--junit", type=FILE, help="Write a JUnit XML report.")
 @click.option(
     "--screenshots",
     type=click.Path(path_type=Path, file_okay=False),

@@ -1,1 +1,1 @@
-"""The course: its chapters and exercises, the learner's workspace, and the upkeep of the text."""
+"""The course's chapters and exercises. `learn/` serves its learners, and `book/` its authors."""

@@ -2,17 +2,16 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from gbakit.debug.coverage import FileCoverage
-from gbakit.debug.layout import aligned, ranges
+from gbakit.text import aligned, from_here, ranges
 
 _WIDTH = 100
 
 
 def summary(files: Sequence[FileCoverage], left_out: Sequence[FileCoverage] = ()) -> list[str]:
     """A table of the files, and under each what never happened in it."""
-    rows = [(_shown(file.path), *_scores([file])) for file in files]
+    rows = [(str(from_here(file.path)), *_scores([file])) for file in files]
     if len(files) > 1:
         rows.append(("all", *_scores(files)))
     head, *table = aligned([("Coverage", "lines", "", "branches", ""), *rows])
@@ -24,11 +23,6 @@ def summary(files: Sequence[FileCoverage], left_out: Sequence[FileCoverage] = ()
         names = ", ".join(sorted({file.path.name for file in left_out}))
         lines += _wrapped("", f"Left out, as the kit's own (--library shows them): {names}")
     return lines
-
-
-def _shown(path: Path) -> str:
-    here = Path.cwd().resolve()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def _scores(files: Sequence[FileCoverage]) -> Iterator[str]:

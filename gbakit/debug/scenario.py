@@ -12,6 +12,7 @@ from gbakit.playthrough.runner import Playthrough
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, choose
 from gbakit.program import Program
+from gbakit.text import printable
 
 
 def pick(script: Path, words: Iterable[str], line: int | None) -> tuple[Scenario, Program]:
@@ -31,7 +32,7 @@ def pick(script: Path, words: Iterable[str], line: int | None) -> tuple[Scenario
         if len(chosen) == 1 or not suite.play(scenario, program).ok:
             return scenario, program
     names = "".join(f"\n  {scenario.name}" for _, scenario in chosen)
-    raise InputError(f"{script}: no scenario fails; choose one with -k:{report.printable(names)}")
+    raise InputError(f"{script}: no scenario fails; choose one with -k:{printable(names)}")
 
 
 def _index_of(scenario: Scenario, line: int | None) -> int | None:

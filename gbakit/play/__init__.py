@@ -1,1 +1,1 @@
-"""The window of `gbakit play`. Only controls, sound, lettering, view and window use pygame."""
+"""`gbakit play`: a game, or a script being shown. Only `window/` needs a display."""

@@ -1,27 +1,19 @@
-"""Loads the program again, in the background, when one of its files is saved.
+"""Loads the program again, in the background, when one of its files is saved."""
 
-It looks at the files a few times a second. Unlike notifications, that also works on network
-drives and in containers, and it cannot miss a save made during a build.
-"""
-
-import os
 import queue
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from gbakit.errors import GbakitError, InputError
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import choose
 from gbakit.program import Program
+from gbakit.watcher import Watcher, files_under, stamps
 
 _LOOK_SECONDS = 0.1
 _SETTLE_SECONDS = 0.03
-_MOST_NEIGHBOURS = 1000
-
-Stamps = dict[Path, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -40,14 +32,14 @@ class Reloader:
         self._program_path = path
         self._files = {path.absolute()}
         self._failed = False
-        self._stamps: Stamps = {}
+        self._watcher = Watcher(self._watched)
         self._results: queue.SimpleQueue[Build | GbakitError] = queue.SimpleQueue()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def load(self) -> Build | GbakitError:
         """Build now. From here on, `changed` is about the files that this build used."""
-        before = _stamps([*self._watched(), *self._neighbours()])
+        before = stamps([*self._watched(), *self._neighbours()])
         result: Build | GbakitError
         try:
             result = self._build()
@@ -65,13 +57,12 @@ class Reloader:
         except OSError as error:
             result = InputError(f"cannot build {self._path}: {error.strerror}")
         self._failed = not isinstance(result, Build)
-        now = _stamps(self._watched())
-        self._stamps = {path: before.get(path, stamp) for path, stamp in now.items()}
+        self._watcher.mark(before)
         return result
 
     def changed(self) -> bool:
         """Whether a file was saved, made or removed since the last build began."""
-        return _stamps(self._watched()) != self._stamps
+        return self._watcher.changed()
 
     def poll(self) -> Build | GbakitError | None:
         """The newest result since the last call, if there is one."""
@@ -105,31 +96,10 @@ class Reloader:
         return [*self._files, *self._neighbours()] if self._failed else self._files
 
     def _neighbours(self) -> Iterator[Path]:
-        return islice(_under(self._program_path.absolute().parent), _MOST_NEIGHBOURS)
+        return files_under(self._program_path.absolute().parent)
 
     def _watch(self) -> None:
         while not self._stop.wait(_LOOK_SECONDS):
             if self.changed():
-                # An editor may write a file in several steps.
-                for _ in range(10):
-                    seen = _stamps(self._watched())
-                    if self._stop.wait(_SETTLE_SECONDS) or _stamps(self._watched()) == seen:
-                        break
+                self._watcher.settle(_SETTLE_SECONDS)
                 self._results.put(self.load())
-
-
-def _under(top: Path) -> Iterator[Path]:
-    for folder, folders, files in os.walk(top):
-        folders[:] = sorted(name for name in folders if name[0] != ".")
-        yield from (Path(folder, name) for name in sorted(files) if name[0] != ".")
-
-
-def _stamps(paths: Iterable[Path]) -> Stamps:
-    stamps: Stamps = {}
-    for path in paths:
-        try:
-            status = path.stat()
-            stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-        except OSError:
-            stamps[path] = ()
-    return stamps

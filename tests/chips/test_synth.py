@@ -6,7 +6,8 @@ import pickle
 import numpy as np
 import pytest
 
-from gbakit.machine.sound.synth import SAMPLE_RATE, Synth
+from gbakit.hardware import AUDIO_RATE
+from gbakit.machine.sound.synth import Synth
 
 SECOND = 1 << 24
 START, TIMED = 0x8000, 0x4000
@@ -26,7 +27,7 @@ def play(writes, seconds=1.0):
 
 def spectrum(wave):
     """From 20 Hz up, in eighths of a hertz."""
-    return np.abs(np.fft.rfft((wave - wave.mean()) * np.hanning(len(wave)), 8 * SAMPLE_RATE))[160:]
+    return np.abs(np.fft.rfft((wave - wave.mean()) * np.hanning(len(wave)), 8 * AUDIO_RATE))[160:]
 
 
 def pitch(wave):
@@ -34,14 +35,14 @@ def pitch(wave):
 
 
 def duration(wave):
-    return (np.flatnonzero(wave)[-1] + 1) / SAMPLE_RATE
+    return (np.flatnonzero(wave)[-1] + 1) / AUDIO_RATE
 
 
 @pytest.mark.parametrize(("shape", "start"), [(0x62, 0x64), (0x68, 0x6C)])
 @pytest.mark.parametrize(("duty", "rate"), [(0, 0), (1, 1046), (2, 1750), (3, 1985)])
 def test_a_square_wave_has_its_pitch_duty_and_volume(shape, start, duty, rate):
     wave = play([(shape, 0xB000 | duty << 6), (start, START | rate)])
-    assert len(wave) == SAMPLE_RATE
+    assert len(wave) == AUDIO_RATE
     assert pitch(wave) == pytest.approx(131072 / (2048 - rate), abs=0.2)
     assert (wave > 0).mean() == pytest.approx([0.125, 0.25, 0.5, 0.75][duty], abs=0.02)
     assert set(wave) == {-11 * STEP, 11 * STEP}
@@ -149,7 +150,7 @@ def test_cuts_and_copies_change_no_sample(seed):
     log = np.column_stack([cycles, rng.integers(0x60, 0xA5, 3000), rng.integers(0, 256, 3000)])
     log[log[:, 1] == 0x84, 2] |= 0x80
     whole = Synth(start).render(log, start + SECOND)
-    assert len(whole) == SAMPLE_RATE and whole.std() > 1000
+    assert len(whole) == AUDIO_RATE and whole.std() > 1000
     synth, parts, given = Synth(start), [], 0
     for until in [*sorted(start + rng.integers(0, SECOND, 200)), start + SECOND]:
         ahead = max(given, int(np.searchsorted(cycles, until + rng.integers(50000))))

@@ -4,7 +4,7 @@ import pytest
 
 from gbakit.course import catalog
 from gbakit.course.exercise import write_files
-from gbakit.course.verdict import judge
+from gbakit.course.learn.verdict import judge
 from gbakit.playthrough import parser
 
 EXERCISES = catalog.exercises()

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from gbakit.debug import manual
 from gbakit.debug.debugger import Debugger
-from gbakit.debug.session import Session
+from gbakit.debug.prompt import manual
+from gbakit.debug.prompt.session import Session
 from gbakit.debug.timeline import Timeline
 from gbakit.errors import GbakitError, InputError
 from gbakit.program import Program

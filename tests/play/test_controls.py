@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from gbakit.console import button_mask, button_names
-from gbakit.play.buttons import Buttons
-from gbakit.play.controls import Controls
+from gbakit.play.window.buttons import Buttons
+from gbakit.play.window.controls import Controls
 
 
 def frames(buttons, count):

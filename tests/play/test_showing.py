@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from gbakit.play import panel
 from gbakit.play.reloader import Reloader
 from gbakit.play.showing import Showing
+from gbakit.play.window import panel
 
 SCRIPT = """program "counter.s"
 scenario "counts"

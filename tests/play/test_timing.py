@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from gbakit.console import AUDIO_RATE
-from gbakit.play.pacing import FRAME_SECONDS, Pacer
-from gbakit.play.sound import CHUNK, SoundQueue
+from gbakit.hardware import AUDIO_RATE, FRAME_SECONDS
+from gbakit.play.window.pacing import Pacer
+from gbakit.play.window.sound import CHUNK, SoundQueue
 
 
 class World:

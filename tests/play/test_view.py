@@ -3,9 +3,9 @@ import pygame
 import pytest
 
 from gbakit.findings import Finding, Place
-from gbakit.play import panel
-from gbakit.play.panel import Row
-from gbakit.play.view import BAR_HEIGHT, PANEL_WIDTH, Scene, View, picture_area, window_size
+from gbakit.play.window import panel
+from gbakit.play.window.panel import Row
+from gbakit.play.window.view import BAR_HEIGHT, PANEL_WIDTH, Scene, View, picture_area, window_size
 from gbakit.playthrough.recorder import RecordingFile
 from gbakit.screen import to_rgb
 

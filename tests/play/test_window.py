@@ -161,7 +161,7 @@ def test_a_scenario_is_shown_with_its_verdict(play):
 def test_the_sound_device_closes_while_it_is_asking_for_samples():
     script = """
 import time
-from gbakit.play.sound import SoundQueue, speaker
+from gbakit.play.window.sound import SoundQueue, speaker
 pull = SoundQueue.pull
 SoundQueue.pull = lambda *given: time.sleep(0.05) or pull(*given)
 for _ in range(4):

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from gbakit.cli import main
 from gbakit.emulators import console_class
-from gbakit.libretro import find_core
+from gbakit.mgba import find_core
 from gbakit.playthrough import parser
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program

@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from gbakit.emulators import console_class
 from gbakit.errors import InputError, NotEmulatedError, WaitError
-from gbakit.libretro import Core
+from gbakit.mgba.libretro import Core
 from gbakit.recording import Gif, save_wav
 from gbakit.screen import Screen, from_rgb
 

@@ -7,8 +7,8 @@ from PIL import Image
 
 from gbakit import GBA, build, kit
 from gbakit.debug.profile import ProfiledGBA
-from gbakit.debug.profile_picture import picture
-from gbakit.debug.profile_table import table
+from gbakit.debug.profile.picture import picture
+from gbakit.debug.profile.table import table
 from gbakit.hardware import FRAME_CYCLES, VBLANK_CYCLES
 from gbakit.machine.watch import trace_state
 from gbakit.program import Program

@@ -12,8 +12,7 @@ from PIL import Image
 from gbakit import GBA, recording
 from gbakit.errors import InputError
 from gbakit.files import write_atomically, write_together
-from gbakit.libretro import find_core
-from gbakit.mgba import MGBA
+from gbakit.mgba import MGBA, find_core
 from gbakit.screen import Screen
 
 LONG = ("--frames", 10**12)

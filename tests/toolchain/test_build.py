@@ -9,8 +9,7 @@ import pytest
 
 from gbakit import GBA, build, kit
 from gbakit.errors import InputError
-from gbakit.libretro import find_core
-from gbakit.mgba import MGBA
+from gbakit.mgba import MGBA, find_core
 from gbakit.program import Program
 from gbakit.toolchain import make, tools
 

@@ -6,8 +6,6 @@ from gbakit import hardware as hw
 from gbakit.machine.native import loader
 from gbakit.machine.sound.synth_mixer import MASTER_ON, SAMPLE_CYCLES, Mixer
 
-SAMPLE_RATE = hw.CYCLES_PER_SECOND // SAMPLE_CYCLES
-
 
 class Synth:
     """The console's sound from `start_cycle` on. Sample k is the sound at cycle 512 * k.

@@ -4,9 +4,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from gbakit.hardware import CYCLES_PER_SECOND, FRAME_CYCLES
+from gbakit.hardware import FRAME_SECONDS
 
-FRAME_SECONDS = FRAME_CYCLES / CYCLES_PER_SECOND
 # A shorter delay is made up for. After a longer one, the game would visibly rush.
 MOST_BEHIND = 0.15
 _GAPS_KEPT = 36_000

@@ -12,14 +12,15 @@ from pathlib import Path
 from PIL import Image, ImageSequence
 
 from gbakit.console import Console
+from gbakit.course.book.marks import Mark
 from gbakit.course.catalog import Chapter, find_exercises
 from gbakit.course.exercise import CHECK_FILE, write_files
-from gbakit.course.marks import Mark
 from gbakit.errors import InputError
+from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.playthrough import parser, report
 from gbakit.playthrough.suite import Suite
 from gbakit.recording import Gif
-from gbakit.screen import HEIGHT, WIDTH, Screen
+from gbakit.screen import Screen
 from gbakit.toolchain.flat import flat_files
 
 _MOST_SECONDS = 300

@@ -4,35 +4,40 @@ from __future__ import annotations
 
 import locale
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING
 
-import click
-
 from gbakit.course import catalog
 from gbakit.course.exercise import CHECK_FILE, Exercise, Wording
+from gbakit.course.learn.events import LAST_SCREEN, Events
+from gbakit.course.learn.workspace import Workspace
 from gbakit.course.words import words_in
-from gbakit.course.workspace import Workspace
 from gbakit.errors import GbakitError, InputError
+from gbakit.terminal import Terminal, Tone
+from gbakit.text import as_typed, from_here, printable
 
 if TYPE_CHECKING:
-    from gbakit.course.events import Events
-    from gbakit.course.verdict import Verdict
+    from gbakit.course.learn.verdict import Verdict
     from gbakit.playthrough.result import Result
 
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_COLOURS: dict[str, Tone] = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class Tutor:
     """Talks about one exercise at a time: the one named, or the one that the learner is on."""
 
     def __init__(
-        self, workspace: Workspace, language: str | None, emulator: str, name: str = ""
+        self,
+        terminal: Terminal,
+        workspace: Workspace,
+        language: str | None,
+        emulator: str,
+        name: str = "",
     ) -> None:
+        self._terminal = terminal
         self._workspace = workspace
         self._emulator = emulator
         self._course = catalog.exercises()
@@ -52,12 +57,11 @@ class Tutor:
 
     def watch(self) -> None:
         """Show the task, and check it on every save until the learner leaves."""
-        from gbakit.course.events import events_of
-
-        click.echo(self._words.welcome.format(folder=_short(self._workspace.root)))
+        self._terminal.say(self._words.welcome.format(folder=from_here(self._workspace.root)))
         self.begin()
-        with suppress(KeyboardInterrupt), events_of(self._workspace.root, 0) as events:
-            self._check_and_prompt()
+        with suppress(KeyboardInterrupt):
+            events = Events(lambda: self._workspace.folder(self._exercise), 0)
+            self._check_and_prompt(events)
             while self._attend(events):
                 pass
 
@@ -70,29 +74,29 @@ class Tutor:
 
     def _show_task(self) -> None:
         folder, words = self._open(), self._words
-        click.secho(f"\n{self._exercise.name}: {self._wording.title}\n", bold=True)
-        _show_markdown(self._wording.task)
+        self._terminal.say(f"\n{self._exercise.name}: {self._wording.title}\n", "bold")
+        self._terminal.say_markdown(self._wording.task)
         page = catalog.Chapter(self._exercise.source).page(self._language)
         main = self._exercise.source.name
         starter, solution = self._exercise.files(), self._exercise.files("solution")
         edited = [name for name in starter if starter[name] != solution.get(name)]
-        click.echo(f"\n{words.read.format(path=page)}")
+        self._terminal.say(f"\n{words.read.format(path=page)}")
         for name in edited or [main]:
-            click.echo(words.edit.format(path=_short(folder / name)))
-        click.echo(words.see.format(path=_typed(_short(folder / main))))
+            self._terminal.say(words.edit.format(path=from_here(folder / name)))
+        self._terminal.say(words.see.format(path=as_typed(from_here(folder / main))))
 
     def show_list(self) -> None:
         done, chapter = self._workspace.progress.done, None
         width = max(len(exercise.name) for exercise in self._course)
         for exercise in self._chosen or self._course:
             if chapter not in (None, exercise.source):
-                click.echo()
+                self._terminal.say()
             chapter = exercise.source
             pointer = ">" if exercise == self._exercise else " "
-            box = click.style("[x]", "green") if exercise.name in done else "[ ]"
+            box = self._terminal.styled("[x]", "green") if exercise.name in done else "[ ]"
             title = exercise.wordings[self._language].title
-            click.echo(f"{pointer} {box} {exercise.name:{width}}  {title}")
-        click.echo(f"\n{self._words.tally.format(**self._counts())}")
+            self._terminal.say(f"{pointer} {box} {exercise.name:{width}}  {title}")
+        self._terminal.say(f"\n{self._words.tally.format(**self._counts())}")
 
     def show_hints(self) -> None:
         """Show the hints given so far, and one more."""
@@ -101,47 +105,46 @@ class Tutor:
         with self._workspace.updating() as progress:
             shown = progress.hints[name] = min(progress.hints.get(name, 0) + 1, len(hints))
         for number, hint in enumerate(hints[:shown], 1):
-            _show_markdown(f"**{self._words.hint} {number}/{len(hints)}:** {hint}")
+            self._terminal.say_markdown(f"**{self._words.hint} {number}/{len(hints)}:** {hint}")
         if shown == len(hints):
-            click.secho(self._words.last_hint, dim=True)
+            self._terminal.say(self._words.last_hint, "dim")
 
     def show_difference(self) -> None:
-        from gbakit.playthrough.report import printable
 
         self._open()
         labels = self._words.yours, self._words.solution
         lines = self._workspace.difference(self._exercise, labels)
         for line in lines or [self._words.no_difference]:
-            click.secho(printable(line), fg=_DIFF_COLOURS.get(line[:1]))
+            self._terminal.say(printable(line), _DIFF_COLOURS.get(line[:1], ""))
 
     def confirms_reset(self, answer: Callable[[], str]) -> bool:
-        click.echo(self._words.ask_reset.format(name=self._exercise.name), nl=False)
+        self._terminal.say(self._words.ask_reset.format(name=self._exercise.name), end_line=False)
         return answer().strip().lower() in self._words.yes
 
     def reset(self, confirmed: bool) -> None:
         if confirmed:
             self._open()
             copy = self._workspace.reset(self._exercise)
-            click.echo(self._words.was_reset.format(folder=_short(copy)))
+            self._terminal.say(self._words.was_reset.format(folder=from_here(copy)))
         else:
-            click.echo(self._words.not_reset)
+            self._terminal.say(self._words.not_reset)
 
     def check(self) -> bool:
         """Check the work, say how it went, and record a success."""
-        from gbakit.course.verdict import judge
+        from gbakit.course.learn.verdict import judge
 
         verdict = judge(self._exercise, self._open(), self._emulator)
-        click.secho(f"\n{self._exercise.name}", bold=True)
+        self._terminal.say(f"\n{self._exercise.name}", "bold")
         self._show_verdict(verdict)
         if not verdict.ok:
-            click.secho(self._words.not_yet, fg="yellow")
+            self._terminal.say(self._words.not_yet, "yellow")
             return False
         with self._workspace.updating() as progress:
             progress.done = list(dict.fromkeys([*progress.done, self._exercise.name]))
         counts = self._counts()
-        click.secho(self._words.solved.format(**counts), fg="green", bold=True)
+        self._terminal.say(self._words.solved.format(**counts), "bold green")
         if counts["done"] == counts["total"]:
-            click.echo(self._words.all_solved)
+            self._terminal.say(self._words.all_solved)
         return True
 
     def check_all(self) -> bool:
@@ -157,24 +160,25 @@ class Tutor:
         self._remember()
         return all(outcomes)
 
-    def _check_and_prompt(self) -> None:
+    def _check_and_prompt(self, events: Events) -> None:
+        self._open()
+        events.mark()
         self.check()
-        click.secho(f"\n{self._words.menu}", dim=True)
+        self._terminal.say(f"\n{self._words.menu}", "dim")
 
     def _attend(self, events: Events) -> bool:
         """Answer the next event. False when it is time to leave."""
         event = events.next()
         try:
             if event is None:
-                return not sys.stdin.isatty()
+                return not self._terminal.is_interactive
             if isinstance(event, str):
                 return self._obey(event[:1].lower(), events)
             # A folder that was just moved away or emptied is not filled again unasked.
-            folder = self._workspace.folder(self._exercise)
-            if event.is_relative_to(folder) and any(folder.glob("*")):
-                self._check_and_prompt()
+            if any(event.glob("*")):
+                self._check_and_prompt(events)
         except GbakitError as error:
-            click.echo(str(error), err=True)
+            self._terminal.complain(str(error))
         return True
 
     def _obey(self, letter: str, events: Events) -> bool:
@@ -182,7 +186,7 @@ class Tutor:
             case "q":
                 return False
             case "":
-                self._check_and_prompt()
+                self._check_and_prompt(events)
             case "h":
                 self.show_hints()
             case "d":
@@ -194,11 +198,11 @@ class Tutor:
             case "n":
                 self._exercise = self._following()
                 self._show_task()
-                self._check_and_prompt()
+                self._check_and_prompt(events)
             case "r":
                 self.reset(self.confirms_reset(events.next_line))
             case _:
-                click.echo(self._words.menu)
+                self._terminal.say(self._words.menu)
         return True
 
     def _following(self) -> Exercise:
@@ -208,11 +212,12 @@ class Tutor:
         return next((exercise for exercise in ahead if exercise.name not in done), ahead[0])
 
     def _show_verdict(self, verdict: Verdict) -> None:
-        from gbakit.playthrough.report import printable
 
         words, details = self._words, []
         for name in verdict.passed:
-            click.echo(f"  {click.style(words.passed, 'green')}  {self._said(name)}")
+            self._terminal.say(
+                f"  {self._terminal.styled(words.passed, 'green')}  {self._said(name)}"
+            )
         if not verdict.ok:
             title = words.does_not_build
             if verdict.failed is not None:
@@ -223,18 +228,16 @@ class Tutor:
             if verdict.constants and not verdict.undefined:
                 constants = ", ".join(f"{n} = {value}" for n, value in verdict.constants.items())
                 title += f", {words.with_constants.format(constants=constants)}"
-            click.echo(f"  {click.style(words.failed, 'red')}  {title}")
+            self._terminal.say(f"  {self._terminal.styled(words.failed, 'red')}  {title}")
         # Later findings tend to follow from the first, and would push it off the terminal.
         findings = sorted(verdict.findings, key=lambda finding: finding.severity != "error")
         details += map(str, findings[:1])
         if len(findings) > 1:
             details.append(words.more_findings.format(count=len(findings) - 1))
         for text in filter(None, [verdict.build_error, *details]):
-            click.echo(indent(printable(text), " " * 8))
+            self._terminal.say(indent(printable(text), " " * 8))
 
     def _failure(self, result: Result) -> list[str]:
-        from gbakit.course.events import LAST_SCREEN
-
         failure, words = result.failure, self._words
         if failure is None or any(finding.severity == "error" for finding in result.findings):
             return []
@@ -249,7 +252,7 @@ class Tutor:
             path = self._workspace.folder(self._exercise) / LAST_SCREEN
             with suppress(InputError):
                 result.screen.save(path)
-                lines.append(f"{words.screen}: {_short(path)}")
+                lines.append(f"{words.screen}: {from_here(path)}")
         return lines
 
     @property
@@ -277,20 +280,3 @@ def _system_language() -> str:
     with suppress(ValueError):
         name = name or locale.getlocale()[0] or ""
     return "pt" if name.lower().startswith(("pt", "portuguese")) else "en"
-
-
-def _show_markdown(text: str) -> None:
-    from rich.console import Console
-    from rich.markdown import Markdown
-
-    console = Console(highlight=False)
-    console.print(Markdown(text), width=min(console.width, 100))
-
-
-def _short(path: Path) -> Path:
-    here = Path.cwd()
-    return path.relative_to(here) if path.is_relative_to(here) else path
-
-
-def _typed(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)

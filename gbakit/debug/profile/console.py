@@ -1,121 +1,21 @@
-"""Where a program's cycles go: by kind, by routine and by frame.
-
-gba = ProfiledGBA("game.s")
-gba.run(600)
-gba.profile().whole.routines()
-"""
+"""`ProfiledGBA`: a console that accounts for each of its cycles."""
 
 from __future__ import annotations
 
 from copy import deepcopy
-from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gbakit.console import Returned, Where
-from gbakit.debug.profile_tally import KINDS, WAITING, Spans, Tally, kinds_of
+from gbakit.debug.profile.costs import Period, Profile, Tree
+from gbakit.debug.profile.tally import WAITING, Spans, Tally, kinds_of
 from gbakit.errors import InputError
 from gbakit.gba import GBA
-from gbakit.machine import bios, state
+from gbakit.machine import state
 from gbakit.machine.watch import trace_state as ts
 from gbakit.program import Program
-
-
-class Cost(NamedTuple):
-    """A routine's calls and cycles. Only `waiting` has the cycles that it spent waiting."""
-
-    name: str
-    calls: int
-    own: int
-    with_callees: int
-    waiting: int
-
-
-class Tree:
-    """The routines as they called each other. Each node is one routine under one set of callers."""
-
-    def __init__(self, nodes: np.ndarray, program: Program) -> None:
-        self.nodes = nodes
-        self.owners: list[int] = nodes["owner"].tolist()
-        self._parents: list[int] = nodes["parent"].tolist()
-        self._names = {routine.start: routine.name for routine in program.routines}
-
-    def path(self, node: int) -> list[int]:
-        """The node's callers, outermost first, and then itself."""
-        path = [node]
-        while node := self._parents[node]:
-            path.append(node)
-        return path[::-1]
-
-    def name(self, node: int) -> str:
-        owner = self.owners[node]
-        if owner >= ts.FIRST_ROUTINE:
-            return self._names.get(owner, f"{owner:#010x}")
-        if owner >= ts.IN_DMA:
-            return f"[DMA {owner - ts.IN_DMA}]"
-        if owner >= ts.IN_CALL:
-            number = owner - ts.IN_CALL
-            return f"[BIOS {bios.CALLS[number].name if number in bios.CALLS else hex(number)}]"
-        return {ts.IN_INTERRUPT: "[interrupt]", ts.IN_BIOS: "[BIOS]", ts.OTHERS: "[others]"}[owner]
-
-
-@dataclass(frozen=True)
-class Period:
-    """Some frames, added up."""
-
-    tally: Tally
-    tree: Tree
-
-    @property
-    def cycles(self) -> int:
-        return int(self.tally.kinds.sum())
-
-    @property
-    def kinds(self) -> dict[str, int]:
-        """The cycles of the program, the BIOS, interrupts, DMA and waiting."""
-        return dict(zip(KINDS, self.tally.kinds.sum(axis=0).tolist(), strict=True))
-
-    @property
-    def in_vblank(self) -> dict[str, int]:
-        """The part of each that fell within VBlank."""
-        return dict(zip(KINDS, self.tally.kinds[0].tolist(), strict=True))
-
-    def routines(self) -> list[Cost]:
-        """Every routine that ran, the costliest first."""
-        tree, sums = self.tree, dict[int, list[Any]]()
-        for node in np.flatnonzero(self.tally.nodes.any(axis=1)).tolist():
-            own, waiting, calls = self.tally.nodes[node].tolist()
-            for owner, above in {tree.owners[n]: n for n in tree.path(node)}.items():
-                sums.setdefault(owner, [tree.name(above), 0, 0, 0, 0])[3] += own
-            row = sums[tree.owners[node]]
-            row[1], row[2], row[4] = row[1] + calls, row[2] + own, row[4] + waiting
-        return sorted((Cost(*row) for row in sums.values()), key=lambda c: (-c.own, c.name))
-
-
-@dataclass(frozen=True)
-class Profile:
-    """The frames from `first` on. `frames` has a row for each, with its cycles of each of KINDS.
-
-    `whole` also has the cycles of a frame that was begun and not finished.
-    """
-
-    first: int
-    frames: np.ndarray
-    whole: Period
-    busiest_number: int
-    busiest: Period
-    busiest_spans: Spans
-
-    @property
-    def last(self) -> int:
-        return self.first + len(self.frames) - 1
-
-    @property
-    def full_frames(self) -> list[int]:
-        """Those in which the CPU never waited."""
-        return (np.flatnonzero(self.frames[:, WAITING] == 0) + self.first).tolist()
 
 
 class _Ledger:

@@ -12,7 +12,7 @@ from pathlib import Path
 from gbakit.course.catalog import Chapter
 from gbakit.course.edits import is_source
 from gbakit.course.exercise import Exercise, write_files
-from gbakit.course.progress import PROGRESS_FILE, Progress
+from gbakit.course.learn.progress import PROGRESS_FILE, Progress
 from gbakit.errors import InputError
 from gbakit.toolchain import sources
 

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from gbakit.console import AUDIO_RATE
-from gbakit.play.probing import without_complaints
+from gbakit.hardware import AUDIO_RATE
+from gbakit.play.window.probing import without_complaints
 
 CHUNK = 1024
 # In samples. The queue aims at a length that starts low, and grows each time that it runs dry.

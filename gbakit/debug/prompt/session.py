@@ -4,16 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from gbakit.console import button_mask, button_names
-from gbakit.debug import manual, stack, views, who
+from gbakit.console import button_names, parse_buttons
+from gbakit.debug import stack
 from gbakit.debug.debugger import INTO, MOST_FRAMES, OUT, OVER, Breakpoint, Debugger, Stop, Watch
-from gbakit.debug.places import Places
+from gbakit.debug.prompt import manual, views, who
+from gbakit.debug.prompt.places import Places
 from gbakit.debug.timeline import EVERY_DEPTH
 from gbakit.errors import GbakitError, InputError
 from gbakit.playthrough import script as s
 from gbakit.playthrough.runner import MOST_FRAMES as LONGEST_RUN
 from gbakit.playthrough.wording import spell
 from gbakit.screen import Screen
+from gbakit.text import counted
 
 Lines = Iterator[str]
 
@@ -131,7 +133,7 @@ class Session:
         elif stop.reason == "breakpoint":
             yield f"Breakpoint {stop.number}"
         elif stop.reason == "frames":
-            yield f"Nothing stopped the program in {frames} frame{'s' * (frames != 1)}."
+            yield f"Nothing stopped the program in {counted(frames, 'frame')}."
         elif stop.reason != "step" and stop.reason != "finding":
             yield {
                 "landmark": "This is where the scenario stopped.",
@@ -238,7 +240,7 @@ class Session:
         return stop
 
     def _do_release(self, rest: str) -> Lines:
-        self._gba.keys &= ~_buttons(rest, "") if rest not in ("", "all") else 0
+        self._gba.keys &= ~_buttons(rest, "release a") if rest not in ("", "all") else 0
         return self._held()
 
     def _do_tap(self, rest: str) -> Lines:
@@ -288,7 +290,7 @@ class Session:
 
     def _do_memory(self, rest: str) -> Lines:
         unit = re.search(r"(?i)[\s,]+(bytes?|hal(f|ves|fwords?)|words?)$", rest)
-        where, count = _counted(rest[: unit.start()] if unit else rest)
+        where, count = _split_count(rest[: unit.start()] if unit else rest)
         address = self._places.address(where, "memory hero 4 words")
         size = _SIZES[unit[1][0].lower()] if unit else 2 if 4 <= address >> 24 < 8 else 4
         size = size if unit else min(size, address & -address or 4)
@@ -301,7 +303,7 @@ class Session:
         return {at for point in points if isinstance(point, Breakpoint) for at in point.addresses}
 
     def _do_list(self, rest: str) -> Lines:
-        where, count = _counted(rest)
+        where, count = _split_count(rest)
         line, before = self._places.line(where), _LISTED // 2
         if line is None:
             levels = stack.backtrace(self._gba)
@@ -316,7 +318,7 @@ class Session:
         return views.source(self._gba, line[0], max(1, line[1] - before), lines, self._marked())
 
     def _do_disassemble(self, rest: str) -> Lines:
-        where, count = _counted(rest)
+        where, count = _split_count(rest)
         if self._places.line(where):
             address = self._places.code(where, "")[0]
         else:
@@ -367,12 +369,12 @@ def _nothing(rest: str) -> None:
 
 
 def _buttons(text: str, example: str) -> int:
-    if not text:
+    if not (keys := parse_buttons(text)):
         raise InputError(f"name a button, as in: {example}")
-    return button_mask(*re.split(r"[\s+,]+", text))
+    return keys
 
 
-def _counted(text: str) -> tuple[str, str]:
+def _split_count(text: str) -> tuple[str, str]:
     """Split `hero + 4 8` into a place and a count."""
     match = re.fullmatch(r"(.*[\w\])`])(?:\s*,\s*|\s+)(\d\w*)", text)
     return (match[1], match[2]) if match else (text, "")

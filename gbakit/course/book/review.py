@@ -7,11 +7,11 @@ from pathlib import Path
 
 from gbakit import kit
 from gbakit.course import listings
+from gbakit.course.book.links import broken_links
+from gbakit.course.book.marks import END, Mark, find_marks, wrapped
+from gbakit.course.book.runs import Runs, files_of, same_picture
 from gbakit.course.catalog import Chapter, book_folder
 from gbakit.course.exercise import LANGUAGES
-from gbakit.course.links import broken_links
-from gbakit.course.marks import END, Mark, find_marks, wrapped
-from gbakit.course.runs import Runs, files_of, same_picture
 from gbakit.course.words import words_in
 from gbakit.errors import GbakitError, InputError
 from gbakit.files import read_text, write_atomically

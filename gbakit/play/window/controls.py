@@ -8,7 +8,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from gbakit.console import button_mask
-from gbakit.play.buttons import Buttons
+from gbakit.play.window.buttons import Buttons
 
 # The same keys as in mGBA.
 KEYS = {

@@ -1,7 +1,30 @@
-"""Laying out reports: columns, and numbers as ranges."""
+"""Putting things in words for people: safe text, counts, paths, ranges and columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from pathlib import Path
+
+
+def printable(text: str) -> str:
+    """Text without the control characters that a terminal would obey and XML forbids."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 frame" or "2 frames"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def from_here(path: Path) -> Path:
+    """A resolved path as it is reached from the current folder, if it is under that."""
+    here = Path.cwd().resolve()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def as_typed(path: Path) -> str:
+    """A path for a command that the user will copy."""
+    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def ranges(chosen: Iterable[int], among: Sequence[int] | None = None) -> list[str]:

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from gbakit.errors import GbakitError
 from gbakit.findings import Finding
-from gbakit.hardware import FRAME_CYCLES
+from gbakit.hardware import FRAME_CYCLES, FRAME_SECONDS
 from gbakit.play.game import Game
-from gbakit.play.pacing import FRAME_SECONDS
 from gbakit.play.session import Session
 from gbakit.play.showing import Showing
 from gbakit.playthrough.report import tally
 from gbakit.playthrough.result import Result
+from gbakit.text import counted
 
 Style = Literal["heading", "text", "dim", "code", "past", "current", "good", "warning", "error"]
 
@@ -44,7 +44,7 @@ def state(session: Session, paused: bool) -> Row:
         minutes, seconds = divmod(int(session.recorder.frames * FRAME_SECONDS), 60)
         return Row(f"Recording {minutes}:{seconds:02}", "current")
     if errors := sum(finding.severity == "error" for finding in session.findings):
-        return Row(f"{errors} error{'s' * (errors > 1)}", "error")
+        return Row(counted(errors, "error"), "error")
     return Row("Playing", "good")
 
 

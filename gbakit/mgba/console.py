@@ -1,4 +1,4 @@
-"""mGBA as a console: the second opinion."""
+"""`MGBA`: the libretro core behind the interface of every console."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from os import PathLike
 
 import numpy as np
 
+from gbakit import hardware as hw
 from gbakit.console import Console, Registers
 from gbakit.errors import InputError, NotEmulatedError
-from gbakit.libretro import RGB565, SAVE_CAPACITY, XRGB8888, Core, find_core
+from gbakit.hardware import HEIGHT, LARGEST_SAVE, WIDTH
+from gbakit.mgba.libretro import RGB565, XRGB8888, Core
 from gbakit.program import Program
-from gbakit.screen import HEIGHT, WIDTH, Screen, from_rgb
-
-__all__ = ["MGBA", "find_core"]
+from gbakit.screen import Screen, from_rgb
 
 _EWRAM, _IWRAM, _IO, _PALETTE, _VRAM, _OAM, _ROM, _SAVE = (
-    page << 24 for page in (2, 3, 4, 5, 6, 7, 8, 14)
+    region << 24
+    for region in (hw.EWRAM, hw.IWRAM, hw.IO, hw.PALETTE, hw.VRAM, hw.OAM, hw.ROM, hw.SRAM)
 )
 # mGBA's save state: its size before the optional parts, and where it keeps what.
-_STATE_SIZE, _STATE_REGISTERS, _STATE_IO, _IO_SIZE = 0x61000, 0x20, 0x400, 0x400
-_BIOS_SHAPE = 0x4000, b"\xea" * 7, bytes(7)  # its size, and the top two bytes of each vector
-_KEYINPUT = 0x130
+_STATE_SIZE, _STATE_REGISTERS, _STATE_IO = 0x61000, 0x20, 0x400
+_BIOS_SHAPE = hw.BIOS_SIZE, b"\xea" * 7, bytes(7)  # its size, and the top two bytes of each vector
 _AUDIBLE = 64  # the least step between two samples that is not the tail of mGBA's filter
 
 
@@ -74,8 +74,8 @@ class MGBA(Console):
         headless: bool = False,
     ) -> None:
         super().__init__(program)
-        if save is not None and len(save) > SAVE_CAPACITY:
-            raise InputError(f"a save holds at most {SAVE_CAPACITY} bytes, not {len(save)}")
+        if save is not None and len(save) > LARGEST_SAVE:
+            raise InputError(f"a save holds at most {LARGEST_SAVE} bytes, not {len(save)}")
         if bios is not None and (len(bios), bios[3:28:4], bios[2:28:4]) != _BIOS_SHAPE:
             raise InputError("mGBA would ignore this BIOS: it must be 16 KiB, and start with 7 `b`")
         self._bios, self._headless = bios, headless
@@ -200,12 +200,12 @@ class MGBA(Console):
         core = self._core
         base, offset = address & 0xFF00_0000, address & 0xFF_FFFF
         if base == _IO:
-            view = memoryview(bytearray(core.serialize()[_STATE_IO : _STATE_IO + _IO_SIZE]))
-            struct.pack_into("<H", view, _KEYINPUT, self._keys ^ 0x3FF)
+            view = memoryview(bytearray(core.serialize()[_STATE_IO : _STATE_IO + hw.IO_SIZE]))
+            struct.pack_into("<H", view, hw.KEYINPUT, self._keys ^ 0x3FF)
         elif base == _SAVE:
             view = core.save_memory[:0x10000]
         elif _ROM <= base < _SAVE:
-            base, view, offset = _ROM, memoryview(self.program.rom), address & 0x1FF_FFFF
+            base, view, offset = _ROM, memoryview(self.program.rom), address % hw.ROM_SIZE
         elif base == _VRAM:
             view, offset = core.memory[base], offset % 0x20000
             offset -= 0x8000 if offset >= len(view) else 0

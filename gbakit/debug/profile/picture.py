@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gbakit.debug.profile import Profile, Tree
-from gbakit.debug.profile_table import busiest_summary, scanline
-from gbakit.debug.profile_tally import (
+from gbakit.debug.profile.costs import Profile, Tree
+from gbakit.debug.profile.table import busiest_summary, scanline
+from gbakit.debug.profile.tally import (
     BIOS,
     DMA,
     INTERRUPTS,

@@ -13,12 +13,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from gbakit.errors import InputError
+from gbakit.hardware import LARGEST_SAVE
 
-INSTALL = (
-    "install it (Debian and Ubuntu: apt install libretro-mgba), "
-    "or set GBAKIT_MGBA to the path of mgba_libretro.so, .dylib or .dll"
-)
-SAVE_CAPACITY = 0x20000
 XRGB8888, RGB565 = 1, 2
 
 # Commands of the environment callback.
@@ -82,6 +78,16 @@ def find_core() -> Path | None:
     return next((path for path in paths if os.path.isfile(path)), None)
 
 
+def require_core() -> Path:
+    """The core's file, or an error that says how to get it."""
+    if path := find_core():
+        return path
+    raise InputError(
+        "mGBA's libretro core was not found: install it (Debian and Ubuntu: apt install "
+        "libretro-mgba), or set GBAKIT_MGBA to the path of mgba_libretro.so, .dylib or .dll"
+    )
+
+
 def _view(pointer: int, size: int) -> memoryview:
     return memoryview((c.c_ubyte * size).from_address(pointer)).cast("B")
 
@@ -103,9 +109,7 @@ class Core:
         self._idle.append(self)
 
     def __init__(self) -> None:
-        path = find_core()
-        if path is None:
-            raise InputError(f"mGBA's libretro core was not found: {INSTALL}")
+        path = require_core()
         # A private folder: the only place where the core may look for a BIOS, and the home of a
         # copy of the library, since a process loads each file only once.
         self._folder = Path(tempfile.mkdtemp(prefix="gbakit-mgba-"))
@@ -208,12 +212,12 @@ class Core:
     @property
     def save_memory(self) -> memoryview:
         """The whole buffer behind the save chip, whichever that turns out to be."""
-        return _view(self._library.retro_get_memory_data(0), SAVE_CAPACITY)
+        return _view(self._library.retro_get_memory_data(0), LARGEST_SAVE)
 
     @property
     def save_size(self) -> int:
         """The size of the save chip, as far as the core knows it."""
-        return min(self._library.retro_get_memory_size(0), SAVE_CAPACITY)
+        return min(self._library.retro_get_memory_size(0), LARGEST_SAVE)
 
     def serialize(self) -> bytes:
         """The core's save state."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gbakit import hardware as hw
-from gbakit.debug import views
 from gbakit.debug.debugger import Debugger, Watch
-from gbakit.debug.pixels import Display, Layer, Source
-from gbakit.debug.places import Variable
+from gbakit.debug.prompt import views
+from gbakit.debug.prompt.pixels import Display, Layer, Source
+from gbakit.debug.prompt.places import Variable
 from gbakit.debug.timeline import Timeline
 from gbakit.debug.writes import Write, last_writes
 from gbakit.errors import InputError

@@ -9,17 +9,17 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 import pygame
 
 from gbakit.errors import InputError
-from gbakit.play import panel
-from gbakit.play.controls import Controls, key_of
 from gbakit.play.game import Game
-from gbakit.play.pacing import Pacer
-from gbakit.play.probing import without_complaints
 from gbakit.play.reloader import Reloader
 from gbakit.play.session import Session
 from gbakit.play.showing import Showing
-from gbakit.play.sound import SoundQueue, speaker
-from gbakit.play.view import Scene, View, window_size
-from gbakit.playthrough.report import printable
+from gbakit.play.window import panel
+from gbakit.play.window.controls import Controls, key_of
+from gbakit.play.window.pacing import Pacer
+from gbakit.play.window.probing import without_complaints
+from gbakit.play.window.sound import SoundQueue, speaker
+from gbakit.play.window.view import Scene, View, window_size
+from gbakit.text import printable
 
 FAST = 4
 # N, held down, starts to repeat after this many turns, and then steps once in so many.

@@ -1,0 +1,1 @@
+"""`gbakit chapters`: the upkeep of the course's text."""

@@ -1,0 +1,1 @@
+"""The prompt of `gbakit debug`: its commands, and what they say."""

@@ -1,0 +1,1 @@
+"""The window of `gbakit play`: its picture, panel, sound, keyboard and gamepads."""
