@@ -3,6 +3,7 @@
 import collections
 import itertools
 
+import numpy as np
 import pytest
 
 from gbakit import kit
@@ -76,9 +77,11 @@ def test_a_route_is_dropped_when_its_goal_moves(plain):
 def test_a_creatures_search_for_a_walled_cell_stops_at_its_cap(plain):
     for x, y in itertools.product((4, 5, 6), (2, 3, 4)):
         plain.put(x, y, ROCK)
-    plain.game.write("work_left", 1000)
     assert plain.walk(plain.spawn(4, "SLIME", 0, 3), 5, 3)[0] == 1
-    assert plain.game.read("work_left") == 1000 - 80
+    nodes = np.frombuffer(plain.game.read_bytes("nodes", 4 * 128 * 128), "<u4")
+    stamp = plain.game.read(plain.names["search"] + plain.names["S_STAMP"])
+    closed = (nodes >> 18 == stamp) & (nodes & plain.names["NODE_CLOSED"] != 0)
+    assert closed.sum() == 80 + 1  # and the hero's cell, which it avoids
 
 
 def test_on_open_ground_the_estimate_is_the_cost(plain):
