@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 
 from gbakit.console import Console
 from gbakit.errors import InputError
-from gbakit.files import write_atomically
-from gbakit.hardware import LARGEST_SAVE
 
 # Called with a program and `save=`.
 MakeConsole = Callable[..., Console]
@@ -39,24 +36,3 @@ def console_class(emulator: str) -> MakeConsole:
     require(emulator)
     module, name = _CLASSES[emulator]
     return getattr(import_module(module), name)
-
-
-def read_save(path: Path) -> bytes:
-    """The bytes of a .sav file."""
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a save: it is not a plain file")
-        with path.open("rb") as file:
-            data = file.read(LARGEST_SAVE + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > LARGEST_SAVE:
-        raise InputError(f"{path} is not a save: it is larger than {LARGEST_SAVE >> 10} KiB")
-    return data
-
-
-def write_save(path: Path, before: bytes | None, now: bytes) -> None:
-    """Keep `now` in a .sav file that held `before`, if the program changed anything."""
-    before = before or b""
-    if now != before[: len(now)].ljust(len(now), b"\xff"):
-        write_atomically(path, now + before[len(now) :])

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -23,12 +23,12 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def write_atomically(path: Path, data: Contents) -> None:
-    """Replace `path` with `data`, or leave it as it was."""
-    write_together({path: data})
+def write_atomically(path: Path, data: Contents, *, durably: bool = False) -> None:
+    """Replace `path` with `data`, or leave it as it was; with `durably`, even after a power cut."""
+    write_together({path: data}, durably=durably)
 
 
-def write_together(files: Mapping[Path, Contents]) -> None:
+def write_together(files: Mapping[Path, Contents], *, durably: bool = False) -> None:
     """Replace files that belong together. None is touched until all are on the disk."""
     drafts: dict[Path, tuple[Path, Path]] = {}
     try:
@@ -41,6 +41,9 @@ def write_together(files: Mapping[Path, Contents]) -> None:
                 with draft.open("xb") as file:
                     data = data.encode() if isinstance(data, str) else data
                     file.writelines([data] if isinstance(data, bytes) else data)
+                    if durably:
+                        file.flush()
+                        os.fsync(file.fileno())
                 with suppress(OSError):  # there is no old file, or the disk keeps no modes
                     draft.chmod(stat.S_IMODE(target.stat().st_mode))
         for path, (draft, target) in drafts.items():
@@ -50,6 +53,15 @@ def write_together(files: Mapping[Path, Contents]) -> None:
         for draft, _ in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def free_path(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Path:
+    """`path`, or else the first of NAME-2, NAME-3... that is no one else's."""
+    found, number = path, 1
+    while os.path.lexists(found) and not is_ours(found):
+        number += 1
+        found = path.with_stem(f"{path.stem}-{number}")
+    return found
 
 
 def require_writable(*paths: Path | None) -> None:

@@ -45,11 +45,18 @@ WIN0H, WIN0V, WININ, WINOUT, MOSAIC = 0x40, 0x44, 0x48, 0x4A, 0x4C
 BLDCNT, BLDALPHA, BLDY = 0x50, 0x52, 0x54
 SOUND1CNT_L, SOUND3CNT_L = 0x60, 0x70
 SOUNDCNT_L, SOUNDCNT_H, SOUNDCNT_X, SOUNDBIAS = 0x80, 0x82, 0x84, 0x88
+# For each tone channel, the register with its length and volume, and the one that starts it.
+TONE_SHAPES, TONE_STARTS = (0x62, 0x68, 0x72, 0x78), (0x64, 0x6C, 0x74, 0x7C)
 WAVE_RAM, FIFO_A, FIFO_B = 0x90, 0xA0, 0xA4
 DMA0SAD, DMA_END = 0xB0, 0xE0
 TM0CNT_L, TIMERS_END = 0x100, 0x110
 SIODATA32, SIOCNT, SIODATA8, KEYINPUT, KEYCNT, RCNT = 0x120, 0x128, 0x12A, 0x130, 0x132, 0x134
 IE, IF, WAITCNT, IME, POSTFLG, MEMCNT = 0x200, 0x202, 0x204, 0x208, 0x300, 0x800
+
+
+def signed(value: int, bits: int = 32) -> int:
+    """The low bits of a number, as the CPU reads them in two's complement."""
+    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
 
 
 class Register(NamedTuple):

@@ -168,10 +168,3 @@ class Wav:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file."""
         write_atomically(Path(path), _pieces(self._spool))
-
-
-def save_wav(path: str | PathLike[str], samples: np.ndarray) -> None:
-    """Write what `Console.audio` gave as a WAV file."""
-    wav = Wav()
-    wav.add(samples)
-    wav.save(path)

@@ -1,12 +1,12 @@
 """The manual's examples run, its links lead somewhere, and it names every command."""
 
 import doctest
-import re
 from pathlib import Path
 
 import pytest
 
 from gbakit.cli import COMMANDS
+from gbakit.course.book.links import broken_links
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,9 +19,7 @@ def test_the_python_example_runs():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
 
 
 def test_every_page_and_command_is_listed():

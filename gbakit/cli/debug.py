@@ -67,7 +67,7 @@ def _start(
     """A debugger at the start, and what to say first."""
     from gbakit.debug.debugger import Debugger
     from gbakit.debug.timeline import Timeline
-    from gbakit.emulators import read_save
+    from gbakit.saves import read_save
 
     if target.suffix.lower() == ".play":
         from gbakit.debug import scenario
@@ -78,7 +78,7 @@ def _start(
         return debugger, [story]
     if words or line:
         raise InputError("-k and --line choose a place in a .play file: give that file instead")
-    timeline = Timeline(target, save=read_save(save) if save else None)
+    timeline = Timeline(target, save=read_save(save))
     return Debugger(timeline), [*map(str, timeline.program.findings)]
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from gbakit.text import as_typed
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=Path)
@@ -23,6 +25,5 @@ def command(folder: Path, name: str) -> None:
     files = flat_files(name)
     write_folder(folder, files)
     main = kit.program(name).name
-    shown = f'"{folder}"' if " " in str(folder) else str(folder)
-    click.echo(f"Wrote {len(files)} files to {folder}. Next:\n  cd {shown}")
+    click.echo(f"Wrote {len(files)} files to {folder}. Next:\n  cd {as_typed(folder)}")
     click.echo(f"  gbakit build {main}\n  gbakit play {main}\n  gbakit test")

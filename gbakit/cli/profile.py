@@ -1,19 +1,12 @@
 """gbakit profile: where the cycles go."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from gbakit.cli.options import FILE, ending, held_keys, hold_option
 from gbakit.errors import InputError
 from gbakit.text import printable
-
-if TYPE_CHECKING:
-    from gbakit.debug.profile import ProfiledGBA
-    from gbakit.playthrough.script import Scenario, Script
 
 _FRAME = click.IntRange(1)
 _DEFAULT_FRAMES = 600
@@ -62,6 +55,7 @@ def command(
 
     To profile real play, give a .play file as PROGRAM, and some words of a SCENARIO's name.
     """
+    from gbakit.debug.profile import runs
     from gbakit.debug.profile.table import table
 
     if first and last and first > last:
@@ -69,8 +63,8 @@ def command(
     if program.suffix.lower() == ".play":
         if hold or save:
             raise InputError("a scenario has its own buttons and save: leave out --hold and --save")
-        script, chosen = _choose(program, scenario)
-        gba, trouble = _play(script, chosen, first, last)
+        played, chosen = runs.pick(program, scenario)
+        gba, trouble = runs.play(played, chosen, first, last)
         title = f'{gba.program.path.name}, "{chosen.name}"'
     elif scenario is not None:
         raise InputError(
@@ -78,7 +72,7 @@ def command(
         )
     else:
         last = last or (first or 1) - 1 + _DEFAULT_FRAMES
-        gba, trouble = _run(program, hold, save, first, last)
+        gba, trouble = runs.run(program, held_keys(hold), save, first, last)
         title = program.name
     if trouble:
         click.echo(f"{trouble}\n", err=True)
@@ -93,52 +87,3 @@ def command(
         for line in table(profile, top, sort == "callees").splitlines():
             click.echo(printable(line))
     raise SystemExit(1 if trouble else 0)
-
-
-def _run(
-    program: Path, hold: str | None, save: Path | None, first: int | None, last: int
-) -> tuple[ProfiledGBA, str]:
-    """The console after its run, and the errors that it found."""
-    from gbakit.debug.profile import ProfiledGBA
-    from gbakit.emulators import read_save
-
-    keys = held_keys(hold)
-    gba = ProfiledGBA(program, save=read_save(save) if save else None, first=first, last=last)
-    gba.keys = keys
-    gba.run(last)
-    errors = [f for f in (*gba.program.findings, *gba.findings) if f.severity == "error"]
-    return gba, "\n".join(printable(str(finding)) for finding in dict.fromkeys(errors))
-
-
-def _choose(path: Path, words: str | None) -> tuple[Script, Scenario]:
-    from gbakit.playthrough import parser
-
-    script, wanted = parser.load(path), (words or "").casefold()
-    exact = [s for s in script.scenarios if s.name.casefold() == wanted]
-    found = exact or [s for s in script.scenarios if wanted in s.name.casefold()]
-    if len(found) == 1:
-        return script, found[0]
-    why = "name one of its scenarios" if found or not words else f"no scenario mentions {words!r}"
-    names = "".join(f'\n  "{printable(s.name)}"' for s in found or script.scenarios)
-    raise InputError(f"{path}: {why}:{names}")
-
-
-def _play(
-    script: Script, scenario: Scenario, first: int | None, last: int | None
-) -> tuple[ProfiledGBA, str]:
-    """The console after the scenario, and why that failed if it did."""
-    from gbakit.debug.profile import ProfiledGBA
-    from gbakit.emulators import read_save
-    from gbakit.playthrough.report import describe
-    from gbakit.playthrough.runner import Playthrough
-
-    if script.program is None:
-        raise InputError(f'{scenario.path} must start with a line like: program "game.s"')
-    save = read_save(scenario.save) if scenario.save else None
-    gba = ProfiledGBA(script.program, save=save, first=first, last=last)
-    play = Playthrough(scenario, gba)
-    while play.next_step is not None and (last is None or gba.frames_run < last):
-        play.step()
-    if play.result.status == "error":
-        raise InputError(describe(play.result))
-    return gba, "" if play.result.ok else f"The scenario failed.\n{describe(play.result)}"

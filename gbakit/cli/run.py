@@ -9,6 +9,7 @@ import click
 
 from gbakit.cli.options import FILE, emulator_option, ending, held_keys, hold_option
 from gbakit.errors import InputError, NotEmulatedError, ProgramError
+from gbakit.text import counted, printable
 
 if TYPE_CHECKING:
     from gbakit.console import Console
@@ -41,9 +42,10 @@ def command(
     emulator: str,
 ) -> None:
     """Run PROGRAM (.s, .elf or .gba) with no window, and name its mistakes."""
-    from gbakit.emulators import console_class, read_save, write_save
-    from gbakit.files import require_writable
+    from gbakit.emulators import console_class
+    from gbakit.files import require_writable, write_atomically
     from gbakit.program import Program
+    from gbakit.saves import read_save, updated_save
 
     keys = held_keys(hold)
     require_writable(screenshot, gif, wav)
@@ -67,13 +69,12 @@ def command(
         recorder.save(console)
         raise
     printer.catch_up()
-    if save:
-        write_save(save, saved, console.save_data)
+    if save and (changed := updated_save(saved, console.save_data)):
+        write_atomically(save, changed)
     recorder.save(console)
     for text, value in watched:
         click.echo(f"{text} = {int(value())} ({value() & 0xFFFF_FFFF:#x})")
-    length = "1 frame" if console.frame == 1 else f"{console.frame} frames"
-    click.echo(f"{program.name}: {length}, {printer.tally()}")
+    click.echo(f"{program.name}: {counted(console.frame, 'frame')}, {printer.tally()}")
     raise SystemExit(1 if printer.counts["error"] else 0)
 
 
@@ -132,7 +133,6 @@ class _Printer:
         self.counts = {"error": 0, "warning": 0}
 
     def catch_up(self) -> None:
-        from gbakit.playthrough.report import printable
 
         log = self._console.log
         if len(log) < self._lines:
@@ -148,5 +148,5 @@ class _Printer:
                 click.echo(printable(str(finding)))
 
     def tally(self) -> str:
-        counts = [f"{n} {kind}{'s' * (n > 1)}" for kind, n in self.counts.items() if n]
+        counts = [counted(n, kind) for kind, n in self.counts.items() if n]
         return ", ".join(counts) or "no findings"

@@ -9,6 +9,7 @@ import click
 
 from gbakit.cli.options import FILE, emulator_option, ending
 from gbakit.errors import InputError
+from gbakit.text import printable
 
 if TYPE_CHECKING:
     from gbakit.debug.coverage import Coverage
@@ -17,12 +18,7 @@ if TYPE_CHECKING:
     from gbakit.playthrough.suite import Suite
 
 _PATH = click.Path(path_type=Path)
-_VERDICTS = {
-    "passed": ("pass", "green"),
-    "failed": ("FAIL", "red"),
-    "skipped": ("skip", "yellow"),
-    "error": ("ERROR", "red"),
-}
+_COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow", "error": "red"}
 
 
 @click.command("test")
@@ -70,6 +66,7 @@ def command(
     from gbakit.emulators import require
     from gbakit.files import require_writable, write_atomically
     from gbakit.playthrough import report
+    from gbakit.playthrough.result import exit_code
     from gbakit.playthrough.suite import Suite, choose
 
     started = time.perf_counter()
@@ -100,8 +97,7 @@ def command(
         write_atomically(junit, report.junit(results))
     if covered:
         _report_coverage(covered, library, lcov)
-    statuses = {result.status for result in results}
-    raise SystemExit(2 if "error" in statuses else 1 if "failed" in statuses else 0)
+    raise SystemExit(exit_code(results))
 
 
 def _holds_other_than_xml(path: Path) -> bool:
@@ -120,14 +116,13 @@ def _coverage(emulator: str) -> Coverage:
 
 
 def _report_coverage(coverage: Coverage, library: bool, lcov: Path | None) -> None:
-    from gbakit.debug import coverage_report
+    from gbakit.debug.coverage import report
     from gbakit.files import write_atomically
-    from gbakit.playthrough.report import printable
 
     found = coverage.files()
     files = [file for file in found if library or not file.is_library]
     left_out = [file for file in found if file.is_library and not library]
-    for line in ("", *coverage_report.summary(files, left_out)):
+    for line in ("", *report.summary(files, left_out)):
         click.echo(printable(line))
     lacking = "\n".join(
         printable(f"no coverage of {path}: it has no source lines; play its .s or .elf file")
@@ -138,7 +133,7 @@ def _report_coverage(coverage: Coverage, library: bool, lcov: Path | None) -> No
     if lacking or not found:
         click.echo(lacking or "no coverage: no program ran", err=True)
     if lcov:
-        write_atomically(lcov, coverage_report.lcov(files).encode(errors="surrogateescape"))
+        write_atomically(lcov, report.lcov(files).encode(errors="surrogateescape"))
 
 
 def _play(
@@ -170,7 +165,8 @@ class _Printer:
     def show(self, result: Result) -> None:
         from textwrap import indent
 
-        from gbakit.playthrough.report import describe, printable
+        from gbakit.playthrough.report import describe
+        from gbakit.playthrough.result import VERDICTS
 
         details = describe(result)
         if details in self._said:
@@ -182,7 +178,7 @@ class _Printer:
         if result.scenario.path != self._script:
             self._script = result.scenario.path
             click.secho(printable(str(self._script)), bold=True)
-        word, colour = _VERDICTS[result.status]
+        word, colour = VERDICTS[result.status], _COLOURS[result.status]
         click.echo(f"  {click.style(word, colour)}  {printable(result.scenario.name)}")
         if details:
             click.echo(indent(details, " " * 8))

@@ -134,9 +134,9 @@ class Debugger:
                 self.go_to_cause(stop.findings[0], start)
                 if self.gba.clock == start:  # it was this very step
                     self.gba.seek(noticed)
-            if stop.reason != "step" or _interrupts(stack.backtrace(self.gba)) <= _interrupts(
-                levels
-            ):
+            if stop.reason != "step":
+                return stop
+            if _interrupts(stack.backtrace(self.gba)) <= _interrupts(levels):
                 return stop
             limit, steps = self._numbers.depth - 1, 0
 

@@ -5,33 +5,28 @@ from pathlib import Path
 
 from gbakit.debug.debugger import Debugger
 from gbakit.debug.timeline import Timeline
-from gbakit.emulators import read_save
 from gbakit.errors import InputError
 from gbakit.playthrough import report
 from gbakit.playthrough.runner import Playthrough
 from gbakit.playthrough.script import Scenario
-from gbakit.playthrough.suite import Suite, choose
+from gbakit.playthrough.suite import Suite, choose_in
 from gbakit.program import Program
+from gbakit.saves import read_save
 from gbakit.text import printable
 
 
 def pick(script: Path, words: Iterable[str], line: int | None) -> tuple[Scenario, Program]:
     """The scenario that holds a line, or the only one that the words name, or the first to fail."""
-    chosen, errors = choose([script], words)
-    if errors and errors[0].failure:
-        raise InputError(errors[0].failure.reason)
+    path, chosen = choose_in(script, words)
     if line is not None:
-        chosen = [pair for pair in chosen if _index_of(pair[1], line) is not None][:1]
+        chosen = [scenario for scenario in chosen if _index_of(scenario, line) is not None][:1]
         if not chosen:
             raise InputError(f"{script}:{line}: no scenario has a step on this line")
-    suite = Suite()
-    for parsed, scenario in chosen:
-        if parsed.program is None:
-            raise InputError(f'{script} must start with a line like: program "game.s"')
-        program = suite.program(parsed.program)
+    suite, program = Suite(), Program.load(path)
+    for scenario in chosen:
         if len(chosen) == 1 or not suite.play(scenario, program).ok:
             return scenario, program
-    names = "".join(f"\n  {scenario.name}" for _, scenario in chosen)
+    names = "".join(f"\n  {scenario.name}" for scenario in chosen)
     raise InputError(f"{script}: no scenario fails; choose one with -k:{printable(names)}")
 
 
@@ -42,7 +37,7 @@ def _index_of(scenario: Scenario, line: int | None) -> int | None:
 
 def play(scenario: Scenario, program: Program, line: int | None = None) -> tuple[Debugger, str]:
     """A debugger that stands where the scenario failed, or before a line; and what to tell."""
-    gba = Timeline(program, save=read_save(scenario.save) if scenario.save else None)
+    gba = Timeline(program, save=read_save(scenario.save))
     debugger, playthrough = Debugger(gba), Playthrough(scenario, gba)
     debugger.stops_at = lambda finding: finding.name not in scenario.allowed
     author, began, wanted = gba.author, 0, _index_of(scenario, line)

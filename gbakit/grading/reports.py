@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from gbakit.grading.marks import Check, Grade, Mark
-from gbakit.playthrough.report import printable
+from gbakit.hardware import HEIGHT, WIDTH
+from gbakit.text import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -42,7 +43,7 @@ def _picture(png: bytes | None, caption: str) -> str:
     if png is None:
         return ""
     source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-    return f'<img src="{source}" width="240" height="160" alt="{_text(caption)}">'
+    return f'<img src="{source}" width="{WIDTH}" height="{HEIGHT}" alt="{_text(caption)}">'
 
 
 def _overview(grades: Sequence[Grade], checks: Sequence[Check]) -> str:

@@ -5,12 +5,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from gbakit.errors import GbakitError, InputError
-from gbakit.files import write_atomically
+from gbakit.files import free_path, write_atomically
 from gbakit.play.choice import own_folder
 from gbakit.play.reloader import Build
 from gbakit.play.saves import OLD_FOLDER, SaveFile
 from gbakit.play.session import Session, Tick
-from gbakit.playthrough.recorder import Recorder, RecordingFile, Take, free_path
+from gbakit.playthrough.recorder import Recorder, RecordingFile, Take
 from gbakit.program import Program
 
 # A program may take many frames to save. The file waits until it has finished, within reason.

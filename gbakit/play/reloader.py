@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gbakit.errors import GbakitError, InputError
 from gbakit.playthrough.script import Scenario
-from gbakit.playthrough.suite import choose
+from gbakit.playthrough.suite import choose_in
 from gbakit.program import Program
 from gbakit.watcher import Watcher, files_under, stamps
 
@@ -81,15 +81,10 @@ class Reloader:
     def _build(self) -> Build:
         if self._path.suffix.lower() != ".play":
             return Build(Program.load(self._path))
-        chosen, unread = choose([self._path], self._words)
-        if unread and unread[0].failure:
-            raise InputError(unread[0].failure.reason)
-        program = chosen[0][0].program
-        if program is None:
-            raise InputError(f'{self._path} must start with a line like: program "game.s"')
+        program, scenarios = choose_in(self._path, self._words)
         self._program_path = program
         self._files.add(program.absolute())
-        return Build(Program.load(program), tuple(scenario for _, scenario in chosen))
+        return Build(Program.load(program), tuple(scenarios))
 
     def _watched(self) -> Iterable[Path]:
         # A failed build does not say what it lacked, so any file near it may be the cure.

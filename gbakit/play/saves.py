@@ -4,10 +4,9 @@ import os
 import time
 from pathlib import Path
 
-from gbakit.emulators import read_save
 from gbakit.errors import InputError
-from gbakit.files import write_atomically
-from gbakit.playthrough.recorder import free_path
+from gbakit.files import free_path, write_atomically
+from gbakit.saves import read_save, updated_save
 
 OLD_FOLDER = ".gbakit-old"
 MOST_COPIES = 100
@@ -33,16 +32,15 @@ class SaveFile:
         return self.data
 
     def keep(self, memory: bytes) -> None:
-        """Store a console's save memory, if it changed. What lies past its end stays."""
-        before = self.data or b""
-        if memory != before[: len(memory)].ljust(len(memory), b"\xff"):
-            self.data, self.behind = memory + before[len(memory) :], True
+        """Store a console's save memory, if it changed."""
+        if changed := updated_save(self.data, memory):
+            self.data, self.behind = changed, True
         if self.behind and self.data:
             try:
                 found = self._on_disk()
                 if found and found not in (self._written, self.data):
                     self._copy(found)
-                _write_durably(self.path.resolve(), self.data)
+                write_atomically(self.path.resolve(), self.data, durably=True)
             except OSError as error:
                 raise InputError(f"cannot write {self.path}: {error.strerror}") from None
             self._written, self.behind = self.data, False
@@ -52,22 +50,8 @@ class SaveFile:
 
     def _copy(self, data: bytes) -> None:
         folder = self.path.parent / OLD_FOLDER / self.path.name
-        _write_durably(free_path(folder / time.strftime("%Y-%m-%d_%H-%M-%S.sav")), data)
+        copy = free_path(folder / time.strftime("%Y-%m-%d_%H-%M-%S.sav"))
+        write_atomically(copy, data, durably=True)
         copies = sorted(folder.glob("????-??-??_*.sav"), key=lambda path: path.stat().st_mtime_ns)
         for path in copies[:-MOST_COPIES]:
             path.unlink()
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    """Atomically, and with the bytes on the disk before the name is: a power cut loses nothing."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        write_atomically(draft, data)
-    except InputError as error:
-        raise InputError(str(error).replace(draft.name, path.name)) from None
-    try:
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gbakit.errors import GbakitError, InputError
+from gbakit.files import free_path
 from gbakit.findings import Finding
 from gbakit.gba import GBA
 from gbakit.play.reloader import Build
 from gbakit.play.watches import Watches
-from gbakit.playthrough.recorder import free_path
 from gbakit.program import Program
 
 NOTICE_SECONDS = 4

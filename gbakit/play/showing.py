@@ -5,18 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 from textwrap import indent
 
-from gbakit.emulators import read_save
 from gbakit.errors import GbakitError
 from gbakit.findings import Finding
 from gbakit.play.reloader import Build
 from gbakit.play.session import Session, Tick
 from gbakit.playthrough import report
-from gbakit.playthrough.result import Failure, Result
+from gbakit.playthrough.result import VERDICTS, Failure, Result, exit_code
 from gbakit.playthrough.runner import Playthrough
 from gbakit.playthrough.script import Scenario
+from gbakit.saves import read_save
 
 VERDICT_FRAMES = 75
-VERDICTS = {"passed": "pass", "failed": "FAIL", "skipped": "skip", "error": "ERROR"}
 
 
 class _Left(Exception):
@@ -46,10 +45,7 @@ class Showing(Session):
 
     @property
     def exit_code(self) -> int:
-        if self.trouble:
-            return self.trouble.exit_code
-        statuses = {result.status for result in self.results.values()}
-        return 2 if "error" in statuses else int("failed" in statuses)
+        return self.trouble.exit_code if self.trouble else exit_code(self.results.values())
 
     def play(self, tick: Tick) -> None:
         def wait() -> None:
@@ -81,7 +77,7 @@ class Showing(Session):
         self.playthrough = self.verdict = None
         scenario = self.scenarios[self.number]
         try:
-            save = read_save(scenario.save) if scenario.save else None
+            save = read_save(scenario.save)
             self._switch_on(self._build.program, save, scenario.save)
         except GbakitError as error:
             self.console = self.watches = None

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from gbakit.console import Console, button_names
 from gbakit.errors import GbakitError, InputError
-from gbakit.files import write_atomically
+from gbakit.files import free_path, write_atomically
 from gbakit.playthrough import parser
 from gbakit.playthrough import script as s
 from gbakit.playthrough.lines import parse_value
 from gbakit.playthrough.runner import MOST_FRAMES
 from gbakit.playthrough.values import Value
 from gbakit.screen import Screen
+from gbakit.text import counted
 
 FRAMES_BETWEEN_CHECKS = 60
 # Room in a script for the heading and the last expectations.
@@ -128,7 +129,7 @@ class Recorder:
     def _step(self) -> list[str]:
         if not self._held_for:
             return []
-        time = f"{self._held_for} frame{'s' * (self._held_for != 1)}"
+        time = counted(self._held_for, "frame")
         buttons = " + ".join(button_names(self._keys))
         return [f"hold {buttons} for {time}" if buttons else f"wait {time}"]
 
@@ -154,15 +155,6 @@ class Recorder:
 def written(number: int) -> str:
     """A number as a person would write it: in hexadecimal if it is as large as an address."""
     return f"{number & 0xFFFF_FFFF:#010x}" if abs(number) >= 0x0100_0000 else str(number)
-
-
-def free_path(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Path:
-    """`path`, or else the first of NAME-2, NAME-3... that is no one else's."""
-    found, number = path, 1
-    while os.path.lexists(found) and not is_ours(found):
-        number += 1
-        found = path.with_stem(f"{path.stem}-{number}")
-    return found
 
 
 class RecordingFile:

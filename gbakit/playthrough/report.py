@@ -14,13 +14,9 @@ from gbakit.errors import InputError
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.script import Scenario
 from gbakit.screen import Screen
+from gbakit.text import printable
 
 _MAGENTA = 0x7C1F
-
-
-def printable(text: str) -> str:
-    """Text without the control characters that a terminal would obey and XML forbids."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
 def file_stem(scenario: Scenario) -> str:

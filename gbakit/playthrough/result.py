@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 # "failed": the program is at fault. "error": the scenario could not be judged.
 Status = Literal["passed", "failed", "skipped", "error"]
+VERDICTS: dict[Status, str] = {
+    "passed": "pass",
+    "failed": "FAIL",
+    "skipped": "skip",
+    "error": "ERROR",
+}
 
 
 @dataclass(frozen=True)
@@ -70,3 +77,9 @@ class Result:
         """A copy that is small enough to keep by the thousand."""
         failure = self.failure and replace(self.failure, wanted_screen=None)
         return replace(self, screen=None, failure=failure)
+
+
+def exit_code(results: Iterable[Result]) -> int:
+    """2 if any could not be judged, or else 1 if any failed."""
+    statuses = {result.status for result in results}
+    return 2 if "error" in statuses else int("failed" in statuses)

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from gbakit.console import Console
-from gbakit.emulators import MakeConsole, console_class, read_save
+from gbakit.emulators import MakeConsole, console_class
 from gbakit.errors import GbakitError, InputError
 from gbakit.playthrough import parser
 from gbakit.playthrough.result import Failure, Result
 from gbakit.playthrough.runner import Playthrough
 from gbakit.playthrough.script import Scenario, Script
 from gbakit.program import Program
+from gbakit.saves import read_save
 from gbakit.screen import Screen
 
 _NOT_SEARCHED = ("node_modules", "__pycache__", "site-packages", "lost+found")
@@ -66,6 +67,21 @@ def choose(
     return chosen, errors
 
 
+def choose_in(path: Path, words: Iterable[str] = ()) -> tuple[Path, list[Scenario]]:
+    """The program of one script, and its scenarios that mention any of `words`."""
+    chosen, errors = choose([path], words)
+    if errors and errors[0].failure:
+        raise InputError(errors[0].failure.reason)
+    return require_program(path, chosen[0][0].program), [scenario for _, scenario in chosen]
+
+
+def require_program(script: Path, program: Path | None) -> Path:
+    """The program that a script names, which it may leave out only if another is given."""
+    if program is None:
+        raise InputError(f'{script} must start with a line like: program "game.s"')
+    return program
+
+
 class Suite:
     """Plays scenarios, and keeps the programs that it built for them.
 
@@ -111,10 +127,9 @@ class Suite:
     ) -> Result:
         """Play a scenario. Whatever is wrong with it or with its program is in the result."""
         try:
-            if program is None:
-                raise InputError(f'{scenario.path} must start with a line like: program "game.s"')
-            built = program if isinstance(program, Program) else self.program(program)
-            console = self.console(built, read_save(scenario.save) if scenario.save else None)
+            if not isinstance(program, Program):
+                program = self.program(require_program(scenario.path, program))
+            console = self.console(program, read_save(scenario.save))
         except GbakitError as error:
             return Result(
                 scenario, "failed" if error.exit_code == 1 else "error", Failure(str(error))

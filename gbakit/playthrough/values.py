@@ -6,17 +6,13 @@ from functools import cached_property, partial
 
 from gbakit.console import Console, Returned
 from gbakit.errors import InputError
+from gbakit.hardware import HEIGHT, WIDTH, signed
 from gbakit.playthrough import script as s
-from gbakit.screen import HEIGHT, WIDTH
 
 Value = Callable[[], int]
 
 _MASK = 0xFFFF_FFFF
 _REGISTERS = {*(f"r{n}" for n in range(16)), "sp", "lr", "pc", "cpsr"}
-
-
-def _signed(value: int) -> int:
-    return (value & _MASK) - ((value & 0x8000_0000) << 1)
 
 
 def _divide(a: int, b: int) -> int:
@@ -93,9 +89,9 @@ class Values:
             case s.Address(name):
                 address = self._console.address(name)
                 return lambda: address
-            case s.Memory(size=size, signed=signed):
+            case s.Memory(size=size, signed=is_signed):
                 where, read = self.locate(expression), self._console.read
-                return lambda: read(where(), size, signed=signed)
+                return lambda: read(where(), size, signed=is_signed)
             case s.LogContains(text):
                 return self._log_contains(text)
             case s.Function(name, operands):
@@ -139,7 +135,7 @@ class Values:
             return partial(self._builtin, name.lower())
         address = console.address(name)
         if self.is_constant(name):
-            return partial(_signed, address)
+            return partial(signed, address)
         if console.program.kind_at(address) in ("arm", "thumb"):
             return lambda: address
         return partial(console.read, self.locate(self.word_at(name))(), 4, signed=True)
@@ -165,7 +161,7 @@ class Values:
         if name == "sound":
             return self._console.sounds - self._sounds_before
         if name != "cycles":
-            return _signed(getattr(self.returned or self._console.registers, name))
+            return signed(getattr(self.returned or self._console.registers, name))
         if self.returned is None:
             raise InputError("'cycles' is what the last call took: there must be a call before it")
         return self.returned.cycles

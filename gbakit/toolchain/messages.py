@@ -9,7 +9,7 @@ from pathlib import Path
 from gbakit.errors import ProgramError
 from gbakit.findings import Finding, Place, Severity
 from gbakit.toolchain import scan
-from gbakit.toolchain.sources import Sources, code_of, printable
+from gbakit.toolchain.sources import Sources, code_of, with_control_pictures
 
 MAX_FINDINGS = 20
 
@@ -63,7 +63,7 @@ class Said:
 def parse(output: str) -> Iterator[Said]:
     """The messages in the output of GNU as or ld, or of LLVM or lld."""
     last = None
-    lines = [printable(line[:1000]) for line in output.replace("\r", "").split("\n")]
+    lines = [with_control_pictures(line[:1000]) for line in output.replace("\r", "").split("\n")]
     for index, line in enumerate(lines):
         is_excerpt = index > 0 and _HAS_EXCERPT.search(lines[index - 1]) is not None
         is_excerpt = is_excerpt or not line.strip(" \t~^")

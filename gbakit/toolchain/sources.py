@@ -50,7 +50,7 @@ def code_of(line: str) -> str:
     return re.sub(r"^\s*(?:[\w.$]+\s*:\s*)*", "", line).strip()
 
 
-def printable(text: str) -> str:
+def with_control_pictures(text: str) -> str:
     """With pictures in place of control characters, which a terminal would obey."""
     return text.translate(_CONTROL_PICTURES)
 
@@ -92,7 +92,11 @@ class Sources:
 
     def place(self, path: Path, line: int) -> Place:
         lines = self.lines(path)
-        return Place(path, line, printable(lines[line - 1][:200]) if 0 < line <= len(lines) else "")
+        return Place(
+            path,
+            line,
+            with_control_pictures(lines[line - 1][:200]) if 0 < line <= len(lines) else "",
+        )
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Path, int]]:
         """Each match in each file, with its line."""

@@ -4,23 +4,17 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from gbakit.cli import main
 from gbakit.errors import InputError
 from gbakit.toolchain import assets
 
 DECLARATION = '[a]\nkind = "bitmap"\nfile = "a.png"\n'
 
 
-def gbakit(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments])
-
-
-def test_a_folder_without_a_declaration_has_no_assets(folder):
+def test_a_folder_without_a_declaration_has_no_assets(cli, folder):
     assert assets.converted(folder) is None
     assert assets.sources(folder) == []
-    assert gbakit("asset", folder).exit_code == 2
+    assert cli("asset", folder).exit_code == 2
 
 
 def test_converting_writes_nothing_beside_the_art_and_follows_its_changes(convert, folder):
@@ -61,29 +55,29 @@ def test_a_bad_declaration_says_what_is_wrong(convert, text, message):
         convert(text, a=[[1]])
 
 
-def test_only_a_generated_file_is_ever_replaced(convert, folder):
+def test_only_a_generated_file_is_ever_replaced(cli, convert, folder):
     target = folder / "assets.s"
     convert(DECLARATION, a=[[0x1234]])
     assets.refresh(folder)
     assert not target.exists()
-    assert "a 1x1 Mode 3 bitmap" in gbakit("asset", folder).output
+    assert "a 1x1 Mode 3 bitmap" in cli("asset", folder).output
     convert(DECLARATION, a=[[0x4321]])
     assets.refresh(folder)
     assert "0x00004321" in target.read_text()
     target.write_text("@ mine\n")
     assets.refresh(folder)
-    assert gbakit("asset", folder).exit_code == 2
+    assert cli("asset", folder).exit_code == 2
     assert target.read_text() == "@ mine\n"
 
 
-def test_one_picture_needs_no_declaration(convert, folder):
+def test_one_picture_needs_no_declaration(cli, convert, folder):
     convert(DECLARATION, a=[[1] * 16] * 8)
     picture = (folder / "a.png").rename(folder / "Herói 1.PNG")
-    result = gbakit("asset", picture, "--kind", "sprites", "--size", "8x8", "--lz77")
+    result = cli("asset", picture, "--kind", "sprites", "--size", "8x8", "--lz77")
     assert "heroi_1: 2 frames of 8x8" in result.output
     assert "heroi_1_tiles:" in (folder / "heroi_1_data.s").read_text()
-    assert gbakit("asset", picture, "--size", "big").exit_code == 2
-    assert gbakit("asset", picture, "--mode", "0").exit_code == 2
+    assert cli("asset", picture, "--size", "big").exit_code == 2
+    assert cli("asset", picture, "--mode", "0").exit_code == 2
 
 
 def test_a_huge_file_is_refused_before_it_is_read(convert, folder):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from gbakit import GBA
-from gbakit.mgba import MGBA, find_core
+from gbakit.mgba import MGBA
 from gbakit.program import Program
 
 
@@ -20,8 +20,6 @@ def ours():
 
 
 @pytest.fixture
-def mgba():
+def mgba(mgba_core):
     """The same on mGBA, with its own BIOS."""
-    if find_core() is None:
-        pytest.skip("mGBA's libretro core is not installed")
     return lambda name: MGBA(_program(name))

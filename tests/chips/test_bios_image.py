@@ -1,6 +1,5 @@
 """The committed image is what its source assembles to."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from gbakit.machine import bios
 
 
-@pytest.mark.skipif(not shutil.which("arm-none-eabi-as"), reason="needs GNU binutils for ARM")
+@pytest.mark.usefixtures("binutils")
 def test_the_image_is_built_from_its_source(tmp_path):
     source = Path(bios.__file__).parent
     built, flat = tmp_path / "bios.o", tmp_path / "bios.bin"

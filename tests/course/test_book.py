@@ -1,12 +1,11 @@
 """A chapter that stops being true is noticed, and one command mends it."""
 
 import shutil
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
 
 from gbakit import kit
-from gbakit.cli import main
 
 PAGE = """\
 # 1. Hello
@@ -23,7 +22,7 @@ PAGE = """\
 
 
 @pytest.fixture
-def book(tmp_path, monkeypatch):
+def book(chapters, tmp_path, monkeypatch):
     """A kit with one freshly written chapter."""
     for name in ("asm/01-hello", "asm/lib"):
         shutil.copytree(kit.root() / name, tmp_path / name)
@@ -39,8 +38,9 @@ def book(tmp_path, monkeypatch):
     return tmp_path
 
 
-def chapters(*words):
-    return CliRunner().invoke(main, ["chapters", *words], catch_exceptions=False)
+@pytest.fixture
+def chapters(cli):
+    return partial(cli, "chapters")
 
 
 def change(path, old, new):
@@ -49,7 +49,7 @@ def change(path, old, new):
     path.write_text(text.replace(old, new), "utf-8")
 
 
-def test_a_refresh_fills_in_the_marks_and_then_has_nothing_to_do(book):
+def test_a_refresh_fills_in_the_marks_and_then_has_nothing_to_do(chapters, book):
     text = (book / "chapters/01-hello/pt.md").read_text("utf-8")
     assert "```asm\nforever:\n    b       forever" in text
     assert "### Exercício 1: Pinte de vermelho" in text
@@ -64,7 +64,7 @@ def test_a_refresh_fills_in_the_marks_and_then_has_nothing_to_do(book):
         (["exercises/1-red.toml"], "Paint it red", "Redden it", "exercises"),
     ],
 )
-def test_a_change_to_the_program_makes_the_text_stale(book, files, old, new, stale):
+def test_a_change_to_the_program_makes_the_text_stale(chapters, book, files, old, new, stale):
     page = book / "chapters/01-hello/en.md"
     before = page.read_bytes()
     for file in files:
@@ -90,7 +90,7 @@ def test_a_change_to_the_program_makes_the_text_stale(book, files, old, new, sta
         ),
     ],
 )
-def test_a_fault_is_reported_with_its_place(book, addition, fault):
+def test_a_fault_is_reported_with_its_place(chapters, book, addition, fault):
     good = "[fine](../reference/en.md#olá-you)\n\n<!-- sketch -->\n```asm\n    nop\n```"
     change(
         book / "chapters/01-hello/en.md", "# 1. Hello\n", f"# 1. Hello\n\n{good}\n\n{addition}\n"
@@ -101,6 +101,6 @@ def test_a_fault_is_reported_with_its_place(book, addition, fault):
     assert first.startswith("01-hello/en.md:") and fault in first
 
 
-def test_a_picture_that_no_run_makes_is_a_fault(book):
+def test_a_picture_that_no_run_makes_is_a_fault(chapters, book):
     shutil.copy(book / "chapters/01-hello/blue.png", book / "chapters/01-hello/drawn.png")
     assert "drawn.png: no mark makes this picture" in chapters("--check").stderr

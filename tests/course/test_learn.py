@@ -5,11 +5,10 @@ import queue
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
 
-from gbakit.cli import main
 from gbakit.course import catalog
 from gbakit.course.exercise import write_files
 
@@ -26,8 +25,9 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
-def learn(*words, typed=None):
-    return CliRunner().invoke(main, ["learn", *words], input=typed, catch_exceptions=False)
+@pytest.fixture
+def learn(cli):
+    return partial(cli, "learn")
 
 
 def paint_it_red(home):
@@ -40,7 +40,7 @@ def progress(home):
     return json.loads((home / PROGRESS).read_text())
 
 
-def test_an_exercise_goes_from_open_to_done(home):
+def test_an_exercise_goes_from_open_to_done(learn, home):
     assert "Make the screen bright red" in learn("open").output
     assert {path.name for path in (home / RED).iterdir()} == {
         *("hello.s", "check.play", "gba.ld", "rom.py")
@@ -54,13 +54,13 @@ def test_an_exercise_goes_from_open_to_done(home):
     assert "[x] hello/1-red" in learn("list").output
 
 
-def test_listing_makes_nothing(home):
+def test_listing_makes_nothing(learn, home):
     assert "minijogo/3-countdown" in learn("list").output
     assert list(home.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["square/2-run", "7/2", "7.2", "Square/run", "07-square\\2-run"])
-def test_an_exercise_has_several_names(name):
+def test_an_exercise_has_several_names(learn, name):
     assert "square/2-run: Run!" in learn("open", name).output
 
 
@@ -74,38 +74,38 @@ def test_an_exercise_has_several_names(name):
         (["open", "1", "2"], "at most one"),
     ],
 )
-def test_a_bad_call_is_refused_and_makes_nothing(home, words, said):
+def test_a_bad_call_is_refused_and_makes_nothing(learn, home, words, said):
     result = learn(*words)
     assert result.exit_code == 2 and said in result.output
     assert list(home.iterdir()) == []
 
 
-def test_the_language_is_remembered():
+def test_the_language_is_remembered(learn):
     assert "Pinte de vermelho" in learn("open", "--lang", "pt").output
     assert "FALHA  a tela é vermelha" in learn("check").output
     assert "Paint it red" in learn("list", "--lang", "en").output
     assert "Hint 1/2" in learn("hint").output
 
 
-def test_a_portuguese_system_starts_in_portuguese(monkeypatch):
+def test_a_portuguese_system_starts_in_portuguese(learn, monkeypatch):
     monkeypatch.setenv("LC_ALL", "pt_BR.UTF-8")
     assert "Pinte de vermelho" in learn("list").output
 
 
-def test_hints_come_one_at_a_time():
+def test_hints_come_one_at_a_time(learn):
     assert "Hint 2/2" not in learn("hint").output
     assert "Hint 2/2" in learn("hint").output
     assert "the last hint" in learn("hint").output
 
 
-def test_inside_an_exercise_folder_that_exercise_is_meant(home, monkeypatch):
+def test_inside_an_exercise_folder_that_exercise_is_meant(learn, home, monkeypatch):
     learn("open", "hello")
     learn("open", "square")
     monkeypatch.chdir(home / RED)
     assert "hello/1-red" in learn("check").output
 
 
-def test_a_workspace_is_found_from_a_folder_beside_it(home, monkeypatch):
+def test_a_workspace_is_found_from_a_folder_beside_it(learn, home, monkeypatch):
     learn("open", "square")
     (home / "hello").mkdir()
     monkeypatch.chdir(home / "hello")
@@ -113,14 +113,14 @@ def test_a_workspace_is_found_from_a_folder_beside_it(home, monkeypatch):
     assert list((home / "hello").iterdir()) == []
 
 
-def test_a_new_visit_moves_on_from_a_solved_exercise(home):
+def test_a_new_visit_moves_on_from_a_solved_exercise(learn, home):
     learn("open")
     paint_it_red(home)
     learn("check")
     assert "hello/2-two-slips" in learn("open").output
 
 
-def test_a_file_saved_on_windows_is_checked_and_compared_like_any_other(home):
+def test_a_file_saved_on_windows_is_checked_and_compared_like_any_other(learn, home):
     [exercise] = catalog.find_exercises("minijogo/2")
     learn("open", exercise.name)
     assert "+    cmp     r0, #GOAL_X + GOAL_SIZE" in learn("diff").output
@@ -130,7 +130,7 @@ def test_a_file_saved_on_windows_is_checked_and_compared_like_any_other(home):
     assert learn("check").exit_code == 0
 
 
-def test_moving_only_the_drawing_is_told_that_it_disagrees(home):
+def test_moving_only_the_drawing_is_told_that_it_disagrees(learn, home):
     [exercise] = catalog.find_exercises("minijogo/1")
     folder = home / "gbakit-course/08-minijogo/1-move-the-goal"
     write_files(exercise.answered(exercise.wrong[0].edits), folder)
@@ -138,19 +138,19 @@ def test_moving_only_the_drawing_is_told_that_it_disagrees(home):
     assert "o desenho e a regra discordam" in learn("check", "8/1", "--lang", "pt").output
 
 
-def test_only_the_first_of_many_findings_is_shown():
+def test_only_the_first_of_many_findings_is_shown(learn):
     said = learn("check", "bughunt/1").output
     assert said.count(": error: ") == 1 and "[misaligned-load]" in said
     assert "Other findings: " in said
 
 
-def test_changing_the_copy_of_the_check_solves_nothing(home):
+def test_changing_the_copy_of_the_check_solves_nothing(learn, home):
     learn("open")
     (home / RED / "check.play").write_text('program "hello.s"\nscenario "a"\nexpect 1\n')
     assert learn("check").exit_code == 1
 
 
-def test_work_survives_everything_but_a_confirmed_reset_which_keeps_a_copy(home):
+def test_work_survives_everything_but_a_confirmed_reset_which_keeps_a_copy(learn, home):
     learn("open")
     starter = (home / RED / "hello.s").read_bytes()
     work = paint_it_red(home).read_bytes()
@@ -168,7 +168,7 @@ def test_work_survives_everything_but_a_confirmed_reset_which_keeps_a_copy(home)
     assert progress(home)["done"] == []
 
 
-def test_no_reset_happens_when_the_copy_cannot_be_made(home):
+def test_no_reset_happens_when_the_copy_cannot_be_made(learn, home):
     learn("open")
     work = paint_it_red(home).read_bytes()
     (home / "gbakit-course/.attempts").write_text("in the way")
@@ -186,7 +186,7 @@ def test_no_reset_happens_when_the_copy_cannot_be_made(home):
     ],
     ids=["newer", "cut short", "nested", "wrong kind"],
 )
-def test_a_doubtful_progress_file_is_left_alone(home, text, said):
+def test_a_doubtful_progress_file_is_left_alone(learn, home, text, said):
     learn("open")
     (home / PROGRESS).write_text(text)
     result = learn("check")
@@ -194,7 +194,7 @@ def test_a_doubtful_progress_file_is_left_alone(home, text, said):
     assert (home / PROGRESS).read_text() == text
 
 
-def test_lost_progress_is_found_again_from_the_work(home):
+def test_lost_progress_is_found_again_from_the_work(learn, home):
     learn("open")
     paint_it_red(home)
     (home / PROGRESS).unlink()

@@ -6,9 +6,6 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-
-from gbakit.cli import main
 
 SCRIPT = """program "demo.s"
 scenario "fine"
@@ -31,14 +28,12 @@ scenario "a slip"
 
 
 @pytest.fixture
-def debug(source, monkeypatch):
+def debug(cli, source, monkeypatch):
     monkeypatch.chdir(source.parent)
     source.with_suffix(".play").write_text(SCRIPT)
 
     def debug(*arguments, typed=None, code=0):
-        result = CliRunner().invoke(
-            main, ["debug", *arguments], input=typed, catch_exceptions=False
-        )
+        result = cli("debug", *arguments, typed=typed)
         assert result.exit_code == code, result.output
         return result.output
 

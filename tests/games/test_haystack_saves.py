@@ -9,7 +9,7 @@ import pytest
 
 from gbakit import GBA, kit
 from gbakit.hardware import FRAME_CYCLES
-from gbakit.mgba import MGBA, find_core
+from gbakit.mgba import MGBA
 from gbakit.program import Program
 
 BANK = 0x10000
@@ -215,7 +215,7 @@ def test_saving_and_loading_hold_60_frames_a_second(history):
     assert block(game)[after_the_clock:] == saves[2][1][after_the_clock:]
 
 
-@pytest.mark.skipif(find_core() is None, reason="mGBA's libretro core is not installed")
+@pytest.mark.usefixtures("mgba_core")
 def test_the_sav_file_moves_between_gbakit_and_mgba(two_saves, program):
     data, _, newer = two_saves
     other = begin(MGBA(program, save=bytes(data)))

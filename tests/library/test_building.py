@@ -1,7 +1,6 @@
 """The files fit together in any order, with either assembler."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -26,7 +25,7 @@ def test_a_file_brings_in_what_it_needs(tmp_path, name):
     assert list(including(tmp_path, [name]).findings) == []
 
 
-@pytest.mark.skipif(not shutil.which("arm-none-eabi-as"), reason="needs binutils")
+@pytest.mark.usefixtures("binutils")
 def test_both_assemblers_make_the_same_bytes_of_every_file_included_twice(tmp_path):
     gnu, llvm = (including(tmp_path, NAMES[::-1] + NAMES, toolchain=t) for t in ("gnu", "llvm"))
     assert gnu.rom == llvm.rom

@@ -1,10 +1,7 @@
-import itertools
-
 import pytest
 
 from gbakit import GBA
-from gbakit.mgba import MGBA, find_core
-from gbakit.program import Program
+from gbakit.mgba import MGBA
 
 START = """
     .syntax unified
@@ -30,16 +27,9 @@ main:
 
 
 @pytest.fixture
-def assemble(tmp_path):
+def assemble(program_from):
     """A program from the body of `main`, with macros to store a value and to copy by DMA."""
-    numbers = itertools.count()
-
-    def assemble(body):
-        path = tmp_path / f"program{next(numbers)}.s"
-        path.write_text(f"{START}{body}\n    b .\n")
-        return Program.load(path)
-
-    return assemble
+    return lambda body: program_from(f"{START}{body}\n    b .\n")
 
 
 @pytest.fixture
@@ -55,10 +45,8 @@ def ran(assemble):
 
 
 @pytest.fixture
-def both(assemble):
+def both(assemble, mgba_core):
     """gbakit and mGBA, each having run a body for some frames."""
-    if find_core() is None:
-        pytest.skip("mGBA's libretro core is not installed")
 
     def both(body, frames=3):
         program = assemble(body)

@@ -2,10 +2,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from gbakit import build, kit
-from gbakit.cli import main
 from gbakit.errors import InputError
 from gbakit.play import choice
 from gbakit.play.reloader import Build, Reloader
@@ -38,8 +36,8 @@ def test_the_users_files_come_before_the_course(source):
         (["--record", "counter.s", "--force"], "must end in .play"),
     ],
 )
-def test_a_bad_call_is_refused(source, words, message):
-    result = CliRunner().invoke(main, ["play", *words], catch_exceptions=False)
+def test_a_bad_call_is_refused(cli, source, words, message):
+    result = cli("play", *words)
     assert (result.exit_code, message in result.output) == (2, True)
 
 

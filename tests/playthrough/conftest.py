@@ -1,11 +1,8 @@
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from gbakit.cli import main
 from gbakit.emulators import console_class
-from gbakit.mgba import find_core
 from gbakit.playthrough import parser
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
@@ -14,9 +11,7 @@ DEMO = Path(__file__).with_name("demo.s")
 
 
 @pytest.fixture(scope="session")
-def mgba():
-    if find_core() is None:
-        pytest.skip("mGBA's libretro core is not installed")
+def mgba(mgba_core):
     return console_class("mgba")
 
 
@@ -52,8 +47,8 @@ def play(emulator, demo, tmp_path):
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def cli(cli, tmp_path, monkeypatch):
     """Runs gbakit in a folder that holds demo.s."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "demo.s").write_bytes(DEMO.read_bytes())
-    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+    return cli

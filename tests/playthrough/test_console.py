@@ -8,7 +8,7 @@ from PIL import Image, ImageSequence
 from gbakit.emulators import console_class
 from gbakit.errors import InputError, NotEmulatedError, WaitError
 from gbakit.mgba.libretro import Core
-from gbakit.recording import Gif, save_wav
+from gbakit.recording import Gif, Wav
 from gbakit.screen import Screen, from_rgb
 
 
@@ -95,7 +95,9 @@ def test_sound_is_kept_after_listen(console, tmp_path):
     console.run(30)
     quiet = console.audio()
     console.tap("a")
-    save_wav(tmp_path / "a.wav", loud := console.audio())
+    recording = Wav()
+    recording.add(loud := console.audio())
+    recording.save(tmp_path / "a.wav")
     assert abs(len(quiet) - 30 * 549) < 600 and np.ptp(quiet) < 64 < np.ptp(loud)
     with wave.open(str(tmp_path / "a.wav")) as file:
         assert file.getparams()[:4] == (2, 2, 32768, len(loud))

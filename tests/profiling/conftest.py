@@ -1,7 +1,4 @@
 import pytest
-from click.testing import CliRunner
-
-from gbakit.cli import main
 
 
 @pytest.fixture
@@ -19,6 +16,6 @@ def source(tmp_path):
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def cli(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+    return cli

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from gbakit import GBA, build, kit
-from gbakit.debug.coverage import Coverage, is_choice
+from gbakit.debug.coverage.visits import Coverage, is_choice
 from gbakit.program import Program
 from gbakit.program.disassembly import disassemble
 
@@ -92,8 +92,8 @@ on_b:
 
 @pytest.fixture(params=["gnu", "llvm"])
 def toolchain(request):
-    if request.param == "gnu" and not shutil.which("arm-none-eabi-as"):
-        pytest.skip("binutils is not installed")
+    if request.param == "gnu":
+        request.getfixturevalue("binutils")
     return request.param
 
 

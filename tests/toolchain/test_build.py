@@ -9,7 +9,7 @@ import pytest
 
 from gbakit import GBA, build, kit
 from gbakit.errors import InputError
-from gbakit.mgba import MGBA, find_core
+from gbakit.mgba import MGBA
 from gbakit.program import Program
 from gbakit.toolchain import make, tools
 
@@ -84,9 +84,7 @@ def test_start_up_copies_and_clears_every_section(write, toolchain):
     assert program.rom[0xC0:0xC4] == bytes.fromhex("feffffea"), "b . tells mGBA: not multiboot"
 
 
-def test_mgba_takes_a_small_rom_for_a_cartridge(write):
-    if find_core() is None:
-        pytest.skip("mGBA's libretro core is not installed")
+def test_mgba_takes_a_small_rom_for_a_cartridge(write, mgba_core):
     with MGBA(write("game.s", SECTIONS)) as console:
         console.run(2)
         assert [console.read(name) for name in ("second", "result")] == [22, 7]

@@ -8,8 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from gbakit import hardware as hw
-from gbakit.debug.prompt.views import signed
 from gbakit.gba import GBA
+from gbakit.hardware import signed
 from gbakit.machine.video import backgrounds as bg
 from gbakit.machine.video import sprites as obj
 from gbakit.machine.video.draw import BACKGROUNDS
@@ -41,7 +41,7 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Layer:
-    """What one layer has at a pixel. It is `hidden` there if a window keeps it out."""
+    """What one layer has at a pixel. `bit` stands for it in the windows' registers."""
 
     name: str
     colour: int
@@ -75,16 +75,11 @@ class Display:
         """Where line y starts in an affine background: BG2's x and y, then BG3's."""
         numbers = gba.machine.numbers
         matrix = (hw.BG2PA if number < 2 else hw.BG3PA) + 4 * (number & 1)
-        start = (
-            signed(
-                (self._register(matrix + 8) | self._register(matrix + 10) << 16 & 0xFFF << 16) << 4
-            )
-            >> 4
-        )
+        start = signed(self._register(matrix + 8) | self._register(matrix + 10) << 16, 28)
         drawn = numbers.drawn if numbers.drawn <= self._y + 1 else 0
         if drawn and not numbers.origins_written >> number & 1:
             start = int(gba.machine.arrays["renderer"]["origins"][number])
-        return start + (self._y - drawn) * signed(self._register(matrix + 2), 2)
+        return start + (self._y - drawn) * signed(self._register(matrix + 2), 16)
 
     def layers(self, x: int) -> list[Layer]:
         """Those that show at a column, from the front to the backdrop."""
@@ -108,9 +103,8 @@ class Display:
             )
             if self._control & WIN0 << number and within(across, x) and within(down, self._y):
                 return self._register(hw.WININ) >> 8 * number
-        return self._register(hw.WINOUT) >> 8 * bool(
-            in_sprite_window and self._control & OBJ_WINDOW
-        )
+        is_inside = in_sprite_window and bool(self._control & OBJ_WINDOW)
+        return self._register(hw.WINOUT) >> 8 * is_inside
 
     def _coloured(self, name: str, dot: _Dot, priority: int, bit: int) -> Layer:
         kind = "sprite palette" if dot.entry >= _SPRITE_PALETTE else "palette"
@@ -136,7 +130,7 @@ class Display:
             dot = self._regular(control, x + across, self._y - repeated + down)
         else:
             matrix = hw.BG2PA if number == 2 else hw.BG3PA
-            pa, pb, pc, pd = (signed(self._register(matrix + at), 2) for at in (0, 2, 4, 6))
+            pa, pb, pc, pd = (signed(self._register(matrix + at), 16) for at in (0, 2, 4, 6))
             u = self._origins[2 * number - 4] + pa * x - pb * repeated >> 8
             v = self._origins[2 * number - 3] + pc * x - pd * repeated >> 8
             if mode >= FIRST_BITMAP_MODE:
@@ -153,7 +147,7 @@ class Display:
         u, v = (u ^ 7 * bool(entry & bg.FLIP_X)) & 7, (v ^ 7 * bool(entry & bg.FLIP_Y)) & 7
         tile, bank = entry & 1023, None if control & bg.MANY_COLOURS else entry >> 12
         start = bg.tiles_at(control) + (8 * tile + v) * (8 if bank is None else 4)
-        if start >= bg.TILES_END:
+        if start >= hw.TILE_SPRITES:
             return _Dot(0)
         return _in_map(
             self._tile_dot(f"tile {tile}, at ({u}, {v})", start, u, bank), column, row, at, 2
@@ -242,7 +236,7 @@ class Display:
             return None
         width, (u, v) = int(obj.WIDTHS[obj.form_of(look)]), spot
         row = obj.tile_address(self._control, look, tile, width, u, v)
-        name = f"sprite tile {row - obj.TILES_AT >> 5}, at ({u & 7}, {v & 7})"
+        name = f"sprite tile {row - hw.TILE_SPRITES >> 5}, at ({u & 7}, {v & 7})"
         return self._tile_dot(name, row, u & 7, None if look & obj.MANY_COLOURS else source >> 12)
 
     def _spot(self, look: int, u: int, v: int) -> tuple[int, int] | None:
@@ -252,11 +246,10 @@ class Display:
         if not 0 <= u < width << doubled:
             return None
         if not look & obj.AFFINE:
-            return u ^ (width - 1) * bool(look & obj.FLIP_X), v ^ (height - 1) * bool(
-                look & obj.FLIP_Y
-            )
+            flips_x, flips_y = bool(look & obj.FLIP_X), bool(look & obj.FLIP_Y)
+            return u ^ (width - 1) * flips_x, v ^ (height - 1) * flips_y
         pa, pb, pc, pd = (
-            signed(self._oam[(look >> 25 & 31) * 16 + at], 2) for at in (3, 7, 11, 15)
+            signed(self._oam[(look >> 25 & 31) * 16 + at], 16) for at in (3, 7, 11, 15)
         )
         across, down = u - (width << doubled >> 1), v - (height << doubled >> 1)
         u, v = (

@@ -11,6 +11,7 @@ from gbakit.debug.prompt import manual, views, who
 from gbakit.debug.prompt.places import Places
 from gbakit.debug.timeline import EVERY_DEPTH
 from gbakit.errors import GbakitError, InputError
+from gbakit.files import free_path
 from gbakit.playthrough import script as s
 from gbakit.playthrough.runner import MOST_FRAMES as LONGEST_RUN
 from gbakit.playthrough.wording import spell
@@ -334,7 +335,7 @@ class Session:
     def _do_screenshot(self, rest: str) -> Lines:
         mode = re.search(r"(?i)(^|\s+)(partial|memory)$", rest)
         name = (rest[: mode.start()] if mode else rest).strip("\"'")
-        path = Path(name) if name else _unused(Path(f"frame-{self._gba.frame}.png"))
+        path = Path(name) if name else free_path(Path(f"frame-{self._gba.frame}.png"))
         if path.suffix.lower() != ".png" or "\0" in name:
             raise InputError("the name must end in .png, as in: screenshot now.png")
         picture, what = views.picture(self._gba, mode[2].lower() if mode else "")
@@ -378,11 +379,3 @@ def _split_count(text: str) -> tuple[str, str]:
     """Split `hero + 4 8` into a place and a count."""
     match = re.fullmatch(r"(.*[\w\])`])(?:\s*,\s*|\s+)(\d\w*)", text)
     return (match[1], match[2]) if match else (text, "")
-
-
-def _unused(path: Path) -> Path:
-    """This name, or the first like it that no file has."""
-    number = 1
-    while (candidate := path.with_stem(path.stem + f"-{number}" * (number > 1))).exists():
-        number += 1
-    return candidate

@@ -14,6 +14,7 @@ from gbakit.debug.timeline import CPSR
 from gbakit.debug.writes import Write
 from gbakit.errors import InputError
 from gbakit.gba import GBA
+from gbakit.hardware import signed
 from gbakit.machine import bios, state
 from gbakit.program import Program
 from gbakit.program.disassembly import disassemble, instruction_size
@@ -25,10 +26,6 @@ _MODES |= {0x17: "abort", 0x1B: "undefined"}
 _LEAST_ADDRESS = hw.EWRAM << 24
 _FARTHEST_LABEL = 0x1000
 _MOST_LEVELS = 24
-
-
-def signed(value: int, size: int = 4) -> int:
-    return value - ((value & 1 << 8 * size - 1) << 1)
 
 
 def label(program: Program, address: int) -> str:
@@ -46,7 +43,7 @@ def label(program: Program, address: int) -> str:
 def brief(program: Program, value: int, size: int = 4, is_signed: bool = True, at: int = 0) -> str:
     """A value in the one form that is likeliest to make sense, perhaps as stored `at` a place."""
     in_hex = hw.IO <= at >> 24 < hw.ROM
-    number = signed(value, size) if is_signed else value
+    number = signed(value, 8 * size) if is_signed else value
     if abs(number) < (0x10000 if size == 4 else 0x100) and not in_hex:
         return str(number)
     name = label(program, value) if value >= _LEAST_ADDRESS else ""

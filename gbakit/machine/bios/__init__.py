@@ -15,7 +15,6 @@ class Call(NamedTuple):
 
     name: str
     destroys: tuple[int, ...] = (0, 1, 3)
-    provided: bool = True
 
 
 _EVERY_REGISTER = tuple(range(15))
@@ -47,23 +46,23 @@ CALLS: dict[int, Call] = {
     0x17: Call("Diff8bitUnFilterVram"),
     0x18: Call("Diff16bitUnFilter"),
     0x19: Call("SoundBias", (1, 3)),
-    0x1A: Call("SoundDriverInit", provided=False),
-    0x1B: Call("SoundDriverMode", provided=False),
-    0x1C: Call("SoundDriverMain", provided=False),
-    0x1D: Call("SoundDriverVSync", provided=False),
-    0x1E: Call("SoundChannelClear", provided=False),
+    0x1A: Call("SoundDriverInit"),
+    0x1B: Call("SoundDriverMode"),
+    0x1C: Call("SoundDriverMain"),
+    0x1D: Call("SoundDriverVSync"),
+    0x1E: Call("SoundChannelClear"),
     0x1F: Call("MidiKey2Freq"),
-    0x20: Call("MusicPlayerOpen", provided=False),
-    0x21: Call("MusicPlayerStart", provided=False),
-    0x22: Call("MusicPlayerStop", provided=False),
-    0x23: Call("MusicPlayerContinue", provided=False),
-    0x24: Call("MusicPlayerFadeOut", provided=False),
-    0x25: Call("MultiBoot", provided=False),
+    0x20: Call("MusicPlayerOpen"),
+    0x21: Call("MusicPlayerStart"),
+    0x22: Call("MusicPlayerStop"),
+    0x23: Call("MusicPlayerContinue"),
+    0x24: Call("MusicPlayerFadeOut"),
+    0x25: Call("MultiBoot"),
     0x26: Call("HardReset", _EVERY_REGISTER),
     0x27: Call("CustomHalt", ()),
-    0x28: Call("SoundDriverVSyncOff", provided=False),
-    0x29: Call("SoundDriverVSyncOn", provided=False),
-    0x2A: Call("SoundGetJumpList", provided=False),
+    0x28: Call("SoundDriverVSyncOff"),
+    0x29: Call("SoundDriverVSyncOn"),
+    0x2A: Call("SoundGetJumpList"),
 }
 
 

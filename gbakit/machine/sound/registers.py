@@ -15,8 +15,7 @@ DEFAULT_BIAS = 0x200
 FIFO_SIZE = 32
 LENGTH_CYCLES = hw.CYCLES_PER_SECOND // 256
 WAVE = 2  # the channel
-# For each tone channel, the register with its length and volume, and the one that starts it.
-SHAPES, STARTS = np.array([0x62, 0x68, 0x72, 0x78]), np.array([0x64, 0x6C, 0x74, 0x7C])
+SHAPES, STARTS = np.array(hw.TONE_SHAPES), np.array(hw.TONE_STARTS)
 
 
 @compiled

@@ -10,8 +10,8 @@ from gbakit.machine.native import Record, array, compiled, inline, wide
 SWEEPING, WAVE, NOISE = 0, 2, 3
 
 # Each channel's registers. The byte after LENGTH_AT has its volume; RATE_AT is a halfword.
-LENGTH_AT = np.array([0x62, 0x68, 0x72, 0x78], np.uint8)
-RATE_AT = np.array([0x64, 0x6C, 0x74, 0x7C], np.uint8)
+LENGTH_AT = np.array(hw.TONE_SHAPES, np.uint8)
+RATE_AT = np.array(hw.TONE_STARTS, np.uint8)
 TIMED, RESTART = 0x40, 0x80  # in the rate's upper byte
 TWO_BANKS, BANK, WAVE_ON = 0x20, 0x40, 0x80  # in SOUND3CNT_L
 RISING, SHORT_NOISE, FALLING_SWEEP = 8, 8, 8

@@ -15,7 +15,7 @@ from gbakit.machine.sound.synth_channels import (
     write_channels,
 )
 
-SAMPLE_CYCLES = 512
+SAMPLE_CYCLES = hw.CYCLES_PER_SECOND // hw.AUDIO_RATE
 BEAT_CYCLES = hw.CYCLES_PER_SECOND // 512
 MASTER_ON = 0x80
 TONE_SHIFTS = np.array([4, 3, 2, 2], np.uint8)  # 25%, 50%, 100%, and the prohibited setting

@@ -17,8 +17,6 @@ from gbakit.machine.video.tiles import mirrored, row_of_16_colours, row_of_256_c
 MOSAIC, MANY_COLOURS, WRAPS, WIDE, TALL = 1 << 6, 1 << 7, 1 << 13, 1 << 14, 1 << 15
 FLIP_X, FLIP_Y = 1 << 10, 1 << 11
 
-TILES_END = 0x10000  # what lies beyond belongs to the sprites
-PAGE_BYTES = 0xA000
 ONE = 256  # a step of one pixel
 
 
@@ -35,7 +33,7 @@ def map_at(control: int) -> int:
 @inline
 def page_at(display: int) -> int:
     """Where in VRAM the visible bitmap starts."""
-    return PAGE_BYTES if display & SECOND_PAGE and display & MODE != 3 else 0
+    return hw.SECOND_PAGE if display & SECOND_PAGE and display & MODE != 3 else 0
 
 
 @compiled
@@ -53,10 +51,10 @@ def regular_row(m: State, control: int, x: int, y: int) -> None:
         line = (y & 7) ^ (7 if entry & FLIP_Y else 0)
         if control & MANY_COLOURS:
             address = tiles + (entry & 1023) * 64 + line * 8
-            pixels = row_of_256_colours(m, address) if address < TILES_END else 0
+            pixels = row_of_256_colours(m, address) if address < hw.TILE_SPRITES else 0
         else:
             address = tiles + (entry & 1023) * 32 + line * 4
-            pixels = row_of_16_colours(m, address, entry >> 12) if address < TILES_END else 0
+            pixels = row_of_16_colours(m, address, entry >> 12) if address < hw.TILE_SPRITES else 0
         r.row_by_eight[slot] = mirrored(pixels) if entry & FLIP_X else pixels
 
 

@@ -26,7 +26,6 @@ KIND, BLENDED, WINDOW = 3 << 10, 1 << 10, 2 << 10
 WIDTHS = np.array([8, 16, 32, 64, 16, 32, 32, 64, 8, 8, 16, 32, 0, 0, 0, 0], np.uint8)
 HEIGHTS = np.array([8, 16, 32, 64, 8, 8, 16, 32, 16, 32, 32, 64, 0, 0, 0, 0], np.uint8)
 
-TILES_AT = 0x10000
 CYCLES, CYCLES_WITH_HBLANK_FREE, AFFINE_SET_UP_CYCLES = 1210, 954, 10
 
 # What `sprites_line` found, beside one bit for each priority.
@@ -87,7 +86,7 @@ def tile_address(display: int, look: int, tile: int, width: int, u: int, v: int)
     else:
         top, left, stride, wrap = tile & ~31, tile & ~deep, 32, 31
     tile = top + (v >> 3) * stride + (left + (u >> 3 << deep) & wrap)
-    return TILES_AT + (tile * 32 + ((v & 7) << 2 + deep) & 0x7FFF)
+    return hw.TILE_SPRITES + (tile * 32 + ((v & 7) << 2 + deep) & 0x7FFF)
 
 
 @inline

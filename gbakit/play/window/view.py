@@ -154,9 +154,8 @@ class View:
         return self._bar[1]
 
     def _lines(self, pairs: list[pygame.Surface], width: int) -> list[list[pygame.Surface]]:
-        if len(pairs) == 1 or sum(pair.width + self._px(8) for pair in pairs) <= width - self._px(
-            16
-        ):
+        needed = sum(pair.width + self._px(8) for pair in pairs) + self._px(16)
+        if len(pairs) == 1 or needed <= width:
             return [pairs]
         half = (len(pairs) + 1) // 2
         return [pairs[:half], pairs[half:]]

@@ -4,11 +4,10 @@ import wave
 
 import numpy as np
 
+from gbakit.hardware import CYCLES_PER_SECOND, FRAME_CYCLES
 from gbakit.toolchain.assets.declaration import Asset
 from gbakit.toolchain.assets.listing import Listing
 
-_CYCLES_A_SECOND = 1 << 24
-_CYCLES_A_FRAME = 280_896
 _LONGEST = 120  # seconds
 _FIFO = 32  # bytes
 
@@ -32,16 +31,16 @@ def convert(asset: Asset, out: Listing) -> None:
     else:
         levels = parts[..., -1].view(np.int8) + parts[..., -2] / 256
     # Each new sample is the mean of the span that it covers, which filters what it cannot hold.
-    period = round(_CYCLES_A_SECOND / rate)
-    step = own_rate * period / _CYCLES_A_SECOND
+    period = round(CYCLES_PER_SECOND / rate)
+    step = own_rate * period / CYCLES_PER_SECOND
     area = np.concatenate([[0], np.cumsum(levels.mean(axis=1))])
     edges = np.arange(max(1, round(count / step)) + 1) * step
     means = np.diff(np.interp(edges, np.arange(count + 1), area)) / step
     data = np.clip(np.rint(means), -128, 127).astype(np.int8).tobytes()
 
     # The player stops on a frame, so DMA reads on past the end: give it silence to read.
-    frames = -(-len(data) * period // _CYCLES_A_FRAME)
-    room = (frames + 2) * _CYCLES_A_FRAME // period + _FIFO
-    out.note(f"{len(data)} samples at {_CYCLES_A_SECOND / period:.0f} Hz, {frames} frames")
+    frames = -(-len(data) * period // FRAME_CYCLES)
+    room = (frames + 2) * FRAME_CYCLES // period + _FIFO
+    out.note(f"{len(data)} samples at {CYCLES_PER_SECOND / period:.0f} Hz, {frames} frames")
     out.constant("length", len(data))
     out.table("", 4, [out.data("samples", data.ljust(room, b"\0")), 0x10000 - period, frames + 1])

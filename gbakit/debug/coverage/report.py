@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from gbakit.debug.coverage import FileCoverage
+from gbakit.debug.coverage.visits import FileCoverage
 from gbakit.text import aligned, from_here, ranges
 
 _WIDTH = 100

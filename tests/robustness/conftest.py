@@ -5,11 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from gbakit import build
-from gbakit.cli import main
-from gbakit.toolchain import tools
 from gbakit.toolchain.flat import flat_files, write_folder
 
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH = 24, 1, 2
@@ -36,20 +33,6 @@ def game(game_files, tmp_path, monkeypatch):
 def contents():
     """All that is under a folder, to show that nothing was lost and nothing left behind."""
     return lambda top: {p: p.is_file() and p.read_bytes() for p in Path(top).rglob("*")}
-
-
-@pytest.fixture(params=["binutils", "llvm"])
-def toolchain(request, monkeypatch):
-    if request.param == "binutils" and not tools.binutils():
-        pytest.skip("arm-none-eabi binutils is not installed")
-    monkeypatch.setenv(tools.CHOICE_VARIABLE, request.param)
-    return request.param
-
-
-@pytest.fixture
-def cli():
-    """Runs gbakit in this process."""
-    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
 
 
 @pytest.fixture

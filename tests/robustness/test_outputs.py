@@ -12,7 +12,7 @@ from PIL import Image
 from gbakit import GBA, recording
 from gbakit.errors import InputError
 from gbakit.files import write_atomically, write_together
-from gbakit.mgba import MGBA, find_core
+from gbakit.mgba import MGBA
 from gbakit.screen import Screen
 
 LONG = ("--frames", 10**12)
@@ -99,7 +99,7 @@ def test_ctrl_c_in_mid_run(game, python, contents):
     assert (process.returncode, contents(game)) == (130, before)
 
 
-@pytest.mark.skipif(not find_core(), reason="mGBA's libretro core is not installed")
+@pytest.mark.usefixtures("mgba_core")
 def test_ctrl_c_while_mgba_calls_back(game):
     with MGBA("minijogo.gba") as mgba:
         mgba.run(2)

@@ -1,0 +1,49 @@
+"""Profiling a program with some buttons held, or while a scenario plays it."""
+
+from pathlib import Path
+
+from gbakit.debug.profile.console import ProfiledGBA
+from gbakit.errors import InputError
+from gbakit.playthrough.report import describe
+from gbakit.playthrough.runner import Playthrough
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import choose_in
+from gbakit.saves import read_save
+from gbakit.text import printable
+
+
+def run(
+    program: Path, keys: int, save: Path | None, first: int | None, last: int
+) -> tuple[ProfiledGBA, str]:
+    """The console after its run, and the errors that it found."""
+    gba = ProfiledGBA(program, save=read_save(save), first=first, last=last)
+    gba.keys = keys
+    gba.run(last)
+    errors = [finding for finding in gba.findings_ever if finding.severity == "error"]
+    return gba, "\n".join(printable(str(finding)) for finding in errors)
+
+
+def pick(script: Path, words: str | None) -> tuple[Path, Scenario]:
+    """A script's program, and the scenario that has this name or is alone in mentioning it."""
+    (program, scenarios), wanted = choose_in(script), (words or "").casefold()
+    exact = [s for s in scenarios if s.name.casefold() == wanted]
+    found = exact or [s for s in scenarios if wanted in s.name.casefold()]
+    if len(found) == 1:
+        return program, found[0]
+    why = "name one of its scenarios" if found or not words else f"no scenario mentions {words!r}"
+    names = "".join(f'\n  "{printable(s.name)}"' for s in found or scenarios)
+    raise InputError(f"{script}: {why}:{names}")
+
+
+def play(
+    program: Path, scenario: Scenario, first: int | None, last: int | None
+) -> tuple[ProfiledGBA, str]:
+    """The console after the scenario, and why that failed if it did."""
+    gba = ProfiledGBA(program, save=read_save(scenario.save), first=first, last=last)
+    playthrough = Playthrough(scenario, gba)
+    while playthrough.next_step is not None and (last is None or gba.frames_run < last):
+        playthrough.step()
+    result = playthrough.result
+    if result.status == "error":
+        raise InputError(describe(result))
+    return gba, "" if result.ok else f"The scenario failed.\n{describe(result)}"
