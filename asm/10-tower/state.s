@@ -117,15 +117,6 @@ for_each:
     pop     {r4, r5, r6, lr}
     bx      lr
 
-@ count_down: take one from a timer, stopping at zero.
-@   in:      r0 = its address
-@   changes: r1
-count_down:
-    ldr     r1, [r0]
-    subs    r1, r1, #1
-    strge   r1, [r0]
-    bx      lr
-
 @ earn: add to the money.
 @   in:      r0 = coins
 @   changes: r1, r2

@@ -3,6 +3,7 @@
     .include "start.s"
     .include "keys.s"
     .include "repeat.s"
+    .include "countdown.s"
     .include "irq.s"
     .include "sprites.s"
     .include "text.s"

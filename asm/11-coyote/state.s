@@ -103,15 +103,6 @@ next_puff: .space 4
 
     .text
 
-@ count_down: take one from a timer, unless it has reached 0.
-@   in:      r0 = its address
-@   changes: r1
-count_down:
-    ldr     r1, [r0]
-    subs    r1, r1, #1
-    strge   r1, [r0]
-    bx      lr
-
 @ count_up: add one to a counter.
 @   in:      r0 = its address
 @   out:     r1 = its new value

@@ -34,15 +34,6 @@ figures_init:
     b       sprites_begin
     .ltorg
 
-@ count_down: take one from a timer that stops at zero.
-@   in:      r0 = its address
-@   changes: r1
-count_down:
-    ldr     r1, [r0]
-    subs    r1, r1, #1
-    strge   r1, [r0]
-    bx      lr
-
 @ animate: move every picture on by a frame.
 @   changes: r0-r3, r12
 animate:

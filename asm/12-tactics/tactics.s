@@ -12,6 +12,7 @@
     .include "divide.s"
     .include "random.s"
     .include "repeat.s"
+    .include "countdown.s"
     .include "effects.s"
     .include "shorthand.inc"
     .include "numbers.inc"

@@ -69,7 +69,7 @@ move_robot:
     push    {r4, lr}
     mov     r4, r0
     bl      run_motor
-    bl      count_down
+    bl      count_timers_down
     bl      drive
     mov     r0, r4
     bl      turn_weapon

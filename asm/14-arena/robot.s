@@ -116,18 +116,18 @@ hurt:
     str     r2, [r0, #ROBOT_HEALTH]
     bx      lr
 
-@ count_down: bring each of a robot's four timers one frame nearer to 0.
+@ count_timers_down: bring each of a robot's four timers one frame nearer to 0.
 @   in:      r0 = robot
 @   changes: r1, r2
-count_down:
+count_timers_down:
     mov     r1, #ROBOT_STALL
-.Lcount_down_next:
+.Lcount_timers_down_next:
     ldr     r2, [r0, r1]
     subs    r2, r2, #1
     strpl   r2, [r0, r1]
     add     r1, r1, #4
     cmp     r1, #ROBOT_DASH
-    bls     .Lcount_down_next
+    bls     .Lcount_timers_down_next
     bx      lr
 
 @ drive: turn the keys that a robot's driver holds into one frame of motion.

@@ -5,7 +5,7 @@ from PIL import Image
 from gbakit import GBA
 from gbakit.program import Program
 
-FILES = "irq repeat sprites text fixed sqrt random effects sample"
+FILES = "irq repeat countdown sprites text fixed sqrt random effects sample"
 ASSETS = """
 [ship]
 kind = "sprites"

@@ -21,6 +21,13 @@ def test_dma_moves_exactly_the_bytes_asked_for(lib, call):
         assert lib.read_bytes(base, 1024) == memory
 
 
+def test_a_timer_counts_down_and_stays_at_zero(lib, call):
+    lib.write("scratch", 2)
+    for left in (1, 0, 0):
+        call("count_down", "scratch")
+        assert lib.read("scratch") == left
+
+
 def test_dma_fills_its_largest_size_in_halfwords(lib, call):
     lib.write_bytes(0x0200_0000, bytes(0x20004))
     call("dma_fill", 0x0200_0002, 0x0707, 0x20000)

@@ -22,7 +22,7 @@ def write(path, text):
 
 def test_each_submission_is_graded_alone(cli, tmp_path):
     write("secret.s", ".equ SECRET, 1\n")
-    write("class/2 João/minijogo.s", GOOD)
+    write("class/2 lição/minijogo.s", GOOD)
     write("class/10 nested/work/Jogo.s", GOOD)
     write("class/lone.s", GOOD)
     write("class/=restart/minijogo.s", GOOD.replace("=pressed", "=keys"))
@@ -47,7 +47,7 @@ def test_each_submission_is_graded_alone(cli, tmp_path):
     with open("grades/grades.csv", encoding="utf-8-sig", newline="") as file:
         rows = {row["submission"]: row for row in csv.DictReader(file)}
     perfect = [name for name, row in rows.items() if row["percent"] == "100"]
-    assert perfect == ["2 João", "10 nested", "lone.s", "zipped.zip"]
+    assert perfect == ["2 lição", "10 nested", "lone.s", "zipped.zip"]
     failed = [title for title, mark in list(rows["'=restart"].items())[6:] if mark == "0"]
     assert failed == ["holding Start restarts only once"]
     assert "minijogo.s:" in rows["typo"]["first failure"]
@@ -82,9 +82,9 @@ def test_a_submission_that_outlasts_its_time_is_stopped_and_the_next_is_graded(t
 )
 def test_the_main_source_is_found_but_never_guessed(tmp_path, files, chosen):
     for name, text in files.items():
-        write(tmp_path / "ana" / name, text)
+        write(tmp_path / "first" / name, text)
     try:
-        found = submissions.main_source(tmp_path / "ana", "game.s", tmp_path).name
+        found = submissions.main_source(tmp_path / "first", "game.s", tmp_path).name
     except ProgramError as error:
         found = str(error)
     assert found == chosen
@@ -106,11 +106,11 @@ def test_a_zip_stays_in_its_folder_and_under_the_limit(tmp_path, monkeypatch):
 if os.name == "posix":
 
     def test_links_are_not_followed(tmp_path):
-        write(tmp_path / "ana/game.s", "")
-        (tmp_path / "bia").mkdir()
-        (tmp_path / "bia/game.s").symlink_to(tmp_path / "ana/game.s")
-        (tmp_path / "caio").symlink_to(tmp_path / "ana")
-        for name in ("bia", "caio"):
+        write(tmp_path / "first/game.s", "")
+        (tmp_path / "second").mkdir()
+        (tmp_path / "second/game.s").symlink_to(tmp_path / "first/game.s")
+        (tmp_path / "third").symlink_to(tmp_path / "first")
+        for name in ("second", "third"):
             with pytest.raises(ProgramError, match="links are not followed"):
                 submissions.main_source(tmp_path / name, "game.s", tmp_path)
 
