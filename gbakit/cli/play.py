@@ -63,7 +63,7 @@ def command(
     from gbakit.play.reloader import Reloader
     from gbakit.play.showing import Showing
     from gbakit.play.window.window import Window, display
-    from gbakit.playthrough.recorder import RecordingFile
+    from gbakit.playthrough.recording_file import RecordingFile
 
     recording = RecordingFile(record, replace=force) if record else None
     save = None if no_save else save or choice.save_path(path)

@@ -10,7 +10,8 @@ from gbakit.play.choice import own_folder
 from gbakit.play.reloader import Build
 from gbakit.play.saves import OLD_FOLDER, SaveFile
 from gbakit.play.session import Session, Tick
-from gbakit.playthrough.recorder import Recorder, RecordingFile, Take
+from gbakit.playthrough.recorder import Recorder, Take
+from gbakit.playthrough.recording_file import RecordingFile
 from gbakit.program import Program
 
 # A program may take many frames to save. The file waits until it has finished, within reason.

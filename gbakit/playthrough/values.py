@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from gbakit.console import Console, Returned
 from gbakit.errors import InputError
-from gbakit.hardware import HEIGHT, WIDTH, signed
+from gbakit.hardware import EWRAM, EWRAM_SIZE, HEIGHT, IWRAM, IWRAM_SIZE, WIDTH, signed
 from gbakit.playthrough import script as s
 
 Value = Callable[[], int]
@@ -61,7 +61,7 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 
 def in_ram(address: int) -> bool:
     """Whether an address is in EWRAM or IWRAM, their mirrors aside."""
-    return 0x0200_0000 <= address < 0x0204_0000 or 0x0300_0000 <= address < 0x0300_8000
+    return address & 0xFF_FFFF < {EWRAM: EWRAM_SIZE, IWRAM: IWRAM_SIZE}.get(address >> 24, 0)
 
 
 class Values:

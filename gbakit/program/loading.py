@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.findings import Finding, Place
+from gbakit.hardware import ROM_SIZE
 from gbakit.toolchain.builder import ROM_SUFFIXES, make
-from gbakit.toolchain.elf import MAGIC, ROM_SIZE, ROM_START, Elf
+from gbakit.toolchain.elf import MAGIC, ROM_START, Elf
 from gbakit.toolchain.sources import Sources
 
 _SOURCE_SUFFIXES = (".s", ".asm")

@@ -11,11 +11,12 @@ from typing import Any
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.findings import Finding, Place
+from gbakit.hardware import ROM_SIZE, SRAM
 from gbakit.program import loading
 from gbakit.program.disassembly import disassemble, instruction_size
 from gbakit.program.layout import Kind, Layout
 from gbakit.program.routines import Routine, find_routines
-from gbakit.toolchain.elf import ROM_SIZE, ROM_START, UNDEFINED, LineRange, Section
+from gbakit.toolchain.elf import ROM_START, UNDEFINED, LineRange, Section
 from gbakit.toolchain.process import ORDINARY
 from gbakit.toolchain.sources import Sources
 
@@ -218,4 +219,4 @@ class Program:
 
 def _unmirrored(address: int) -> int:
     """The cartridge appears three times, with different wait states."""
-    return ROM_START + address % ROM_SIZE if ROM_START <= address < 0x0E000000 else address
+    return ROM_START + address % ROM_SIZE if ROM_START <= address < SRAM << 24 else address

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from elftools.elf.elffile import ELFFile
 
 from gbakit.errors import GbakitError, InputError
+from gbakit.hardware import ROM, ROM_SIZE
 
 MAGIC = b"\x7fELF"
-ROM_START = 0x08000000
-ROM_SIZE = 32 * 1024 * 1024
+ROM_START = ROM << 24
 
 UNDEFINED = 0
 _WRITE, _ALLOC, _EXECUTE = 1, 2, 4

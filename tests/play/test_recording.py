@@ -5,7 +5,7 @@ import pytest
 
 from gbakit.errors import InputError
 from gbakit.playthrough import parser, recorder
-from gbakit.playthrough.recorder import RecordingFile
+from gbakit.playthrough.recording_file import RecordingFile
 
 A, RIGHT, UP = 1, 16, 64
 TAKE = Path("take.play")

@@ -5,7 +5,7 @@ import pytest
 from gbakit import kit
 from gbakit.errors import InputError
 from gbakit.play import choice, saves
-from gbakit.playthrough.recorder import RecordingFile
+from gbakit.playthrough.recording_file import RecordingFile
 
 A = 1
 SAVE = Path("counter.sav")

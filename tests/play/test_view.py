@@ -6,7 +6,7 @@ from gbakit.findings import Finding, Place
 from gbakit.play.window import panel
 from gbakit.play.window.panel import Row
 from gbakit.play.window.view import BAR_HEIGHT, PANEL_WIDTH, Scene, View, picture_area, window_size
-from gbakit.playthrough.recorder import RecordingFile
+from gbakit.playthrough.recording_file import RecordingFile
 from gbakit.screen import to_rgb
 
 PICTURE = np.random.default_rng(0).integers(0, 0x8000, (160, 240), np.uint16)
