@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gbakit.hardware import signed
 from gbakit.machine.cpu import thumb
 from gbakit.machine.cpu.decode import ADD, MOV, SUB, rotate
 from gbakit.machine.cpu.state import ALWAYS, LR, PC, SP, WORD
@@ -98,10 +99,6 @@ def numbers(mask: int) -> list[int]:
     return [number for number in range(mask.bit_length()) if mask >> number & 1]
 
 
-def _signed(value: int, bits: int) -> int:
-    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
-
-
 def decode(code: bytes, address: int) -> Instruction:
     """The instruction that these 4 bytes start with."""
     word = int.from_bytes(code, "little")
@@ -109,7 +106,7 @@ def decode(code: bytes, address: int) -> Instruction:
         return _arm(Instruction(address, 4, word), address + 8)
     first, second = word & 0xFFFF, word >> 16
     if first >> 11 == 30 and second >> 11 == 31:
-        target = address + 4 + (_signed(first, 11) << 12) + 2 * (second & 0x7FF)
+        target = address + 4 + (signed(first, 11) << 12) + 2 * (second & 0x7FF)
         return Instruction(address, 4, ALWAYS << 28, "call", 0, 1 << LR, target=target & WORD)
     pc = address + 4 & ~3 if first >> 11 in (9, 20) else address + 4
     return _arm(Instruction(address, 2, int(thumb.expand(first))), pc)
@@ -147,7 +144,7 @@ def _arm(bare: Instruction, pc: int) -> Instruction:
         kind = "load many" if loads else "store many"
         return bare._replace(kind=kind, reads=reads, writes=writes, base=bare.rn)
     if group == 5:
-        target, links = pc + _signed(word, 24) * bare.size & WORD, word >> 24 & 1
+        target, links = pc + signed(word, 24) * bare.size & WORD, word >> 24 & 1
         return bare._replace(kind="call" if links else "branch", writes=links << LR, target=target)
     return bare._replace(kind="swi") if word >> 24 & 15 == 15 else bare
 

@@ -1,9 +1,6 @@
-import itertools
-
 import pytest
 
 from gbakit import GBA
-from gbakit.program import Program
 
 MACROS = r"""
     .syntax unified
@@ -44,14 +41,11 @@ STATES = {
 
 
 @pytest.fixture
-def assemble(tmp_path):
+def assemble(program_from):
     """A program from the body of `main`. `bios 6` is a `swi` for the chosen state."""
-    numbers = itertools.count()
 
     def assemble(body, state="arm", start=False):
-        path = tmp_path / f"program{next(numbers)}.s"
-        path.write_text(f"{MACROS}{STARTS[start]}{STATES[state]}{body}\n")
-        return Program.load(path)
+        return program_from(f"{MACROS}{STARTS[start]}{STATES[state]}{body}\n")
 
     return assemble
 

@@ -4,11 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from gbakit import GBA, build, kit
 from gbakit.checks.checker import MOST_OF_A_NAME
-from gbakit.cli import main
 from gbakit.errors import ProgramError, WaitError
 from gbakit.program import Program
 
@@ -110,11 +108,11 @@ def test_the_builds_warnings_are_findings_too(assemble, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".s", ".elf", ".gba"])
-def test_run_names_the_line_and_fails(assemble, suffix):
+def test_run_names_the_line_and_fails(cli, assemble, suffix):
     source = assemble("put 0x06000000, 31, strb\nput 0x04000000, 0x403; b .").path
     build(source, output=source.with_suffix(".gba"))
     line = len(source.read_text().splitlines()) - 1
-    result = CliRunner().invoke(main, ["run", str(source.with_suffix(suffix))])
+    result = cli("run", source.with_suffix(suffix))
     assert result.exit_code == 1
     assert f"{source.name}:{line}: error: " in result.output
     assert result.output.count("[byte-to-video]") == 1
