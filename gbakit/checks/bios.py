@@ -11,18 +11,22 @@ from gbakit.machine.watch import state as watch
 _RESULTS = {0x06: 0b1011, 0x07: 0b1011, 0x08: 1, 0x09: 1, 0x0A: 1, 0x0D: 1, 0x1F: 1}
 _ARGUMENTS = {0x01: 1, 0x04: 3, 0x06: 3, 0x07: 3, 0x08: 1, 0x09: 1, 0x0A: 3, 0x0B: 7, 0x0C: 7}
 _ARGUMENTS |= {0x0E: 7, 0x0F: 15, 0x10: 7, 0x19: 1, 0x1F: 7} | dict.fromkeys(range(0x11, 0x19), 3)
-_RESETS = (0x00, 0x26)
+RESETS = (0x00, 0x26)
 _MOST_FOLLOWED = 64  # instructions
 
 
 def called(scene: Scene) -> Finding | None:
     comment, call = scene.value, scene.value >> 16
     if call not in CALLS:
+        fix = f"the calls are 0x00 to {max(CALLS):#04x}; gba.inc names them SWI_DIV and so on"
+        if not call & 15:
+            fix = f"count the zeros: {CALLS[call >> 4].name} is {call >> 4:#04x}"
+            fix += " << 16" * (not scene.pc & 1)
         return scene.error(
             "wrong-swi",
             f"the BIOS has no call {call:#04x}",
             "it does not check the number, and jumps to a meaningless address",
-            f"the calls are 0x00 to {max(CALLS):#04x}; gba.inc names them SWI_DIV and so on",
+            fix,
         )
     if comment and not call:
         meant = comment if comment < 0x100 else comment >> (comment.bit_length() - 1) // 4 * 4
@@ -33,7 +37,7 @@ def called(scene: Scene) -> Finding | None:
             "that is SoftReset: the program starts again from the top",
             f"write `swi {meant:#04x} << 16`{name}; only Thumb code takes the number as it is",
         )
-    return None if call in _RESETS else _destroyed(scene, call)
+    return None if call in RESETS else _destroyed(scene, call)
 
 
 def _needs(scene: Scene, found: Instruction) -> int:
@@ -44,7 +48,7 @@ def _needs(scene: Scene, found: Instruction) -> int:
         callee = scene.program.routine_at(found.target & ~1)
         return sum(1 << register for register in callee.inputs) if callee else 0
     is_zeroing = found.opcode in (1, 2) and found.word & 0x02000FFF == found.rn  # eor or sub
-    is_nop = found.word & 0x0FFFFFFF == 0x01A00000 | found.rd * 0x1001
+    is_nop = found.is_padding and not found.word >> 20 & 1
     return 0 if found.pushes or is_zeroing or is_nop else found.reads
 
 

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from gbakit.checks.dossier import dossier
+from gbakit.checks.scene import Scene
 from gbakit.findings import Finding
 from gbakit.machine.machine import Machine
 from gbakit.machine.watch import state as watch
@@ -48,6 +49,12 @@ _JUDGES = {
     watch.SLEEPING: "waits.sleeping",
     watch.POLLING: "waits.polling",
     watch.OVERRUN: "waits.overrun",
+    watch.HANDLER_OVERRUN: "waits.handler_overrun",
+    watch.PAST_THE_EDGE: "display.past_the_edge",
+    watch.FILL_FROM_ROM: "memory.fill_from_rom",
+    watch.STACK_CREEPS: "stack.creeps",
+    watch.FLAGS_NOT_SET: "waits.flags_not_set",
+    watch.SUSPECT: "suspects.reached",
 }
 
 # After an error of one of these names the CPU is lost, and whatever it does next means nothing.
@@ -61,6 +68,8 @@ _CONSEQUENCES = {
     "interrupt-not-acknowledged": {"endless-wait", "frame-overrun", "nothing-displayed"},
     "endless-wait": {"nothing-displayed"},
     "division-by-zero": {"nothing-displayed"},
+    "flags-not-set": {"endless-wait", "off-screen"},
+    "register-destroyed": {"zero-address", "unmapped-address"},
     "data-not-copied": {"data-not-copied"},
 }
 
@@ -83,15 +92,14 @@ class Checker:
 
     def attend(self, machine: Machine) -> None:
         """Judge the incidents that stopped the machine."""
-        from gbakit.checks.scene import Scene
-
         for incident in _in_order(machine.take_incidents()):
             if self.progress.is_lost:
                 break
             module, name = _JUDGES[incident["kind"]].split(".")
             judge = getattr(import_module(f"gbakit.checks.{module}"), name)
-            if finding := judge(Scene(self._program, machine, incident)):
-                self._add(finding)
+            scene = Scene(self._program, machine, incident)
+            if finding := judge(scene):
+                self._add(finding if self._program.elf else _traced_back(scene, finding))
         self.resume(machine, self.progress)
 
     def _add(self, new: Finding) -> None:
@@ -127,6 +135,13 @@ class Checker:
             # A program whose routines are tried one by one need not show what they draw.
             explained = before.explained | {"nothing-displayed"}
             self.resume(machine, Progress(self.progress.findings, explained, before.is_lost))
+
+
+def _traced_back(scene: Scene, finding: Finding) -> Finding:
+    """Without an ELF, code that runs in the wrong state shows only by the errors that it makes."""
+    from gbakit.checks import flow
+
+    return (finding.severity == "error" and flow.misread(scene)) or finding
 
 
 def _where(finding: Finding) -> object:

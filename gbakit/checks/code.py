@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from gbakit import hardware as hw
 from gbakit.checks.instructions import Instruction, decode
 from gbakit.errors import InputError
+from gbakit.machine.cpu.state import PC
 from gbakit.machine.machine import Machine
 from gbakit.program import Program
 
@@ -18,6 +20,9 @@ class Code:
 
     def read(self, address: int, count: int) -> bytes:
         """Memory, or as much of its start as there is."""
+        offset, rom = address - (hw.ROM << 24), self._program.rom
+        if 0 <= offset <= len(rom) - count:
+            return rom[offset : offset + count]
         while count and 0 <= address < 1 << 28:
             try:
                 return self._machine.read(address, count)
@@ -73,6 +78,10 @@ class Code:
             return found.kind == "call"
         return self.before(found.address).word & 0x0FFFFFFF == 0x01A0E00F
 
+    def returns(self, entry: int) -> bool:
+        """Whether any way from an entry ends in a jump through a register."""
+        return any(one.sets(PC) and not self.is_call(one) for one in self.run_by(entry))
+
     def constant(self, found: Instruction) -> int | None:
         """The value of a `mov #`, an `adr` or an `ldr =`."""
         if found.kind == "load" and found.target is not None:
@@ -86,8 +95,13 @@ class Code:
         found = self.between(max(near - LITERAL_REACH, near & 0xFF000001), near)
         return {one.target for one in found if one.kind == "load" and one.target is not None}
 
-    def run_by(self, entry: int, most: int = 2000) -> list[Instruction]:
-        """What can run from an entry on, through its branches but not into its calls."""
+    def run_by(
+        self, entry: int, most: int = 2000, avoid: Instruction | None = None
+    ) -> list[Instruction]:
+        """What can run from an entry on, through its branches but not into its calls.
+
+        The branch of `avoid` is never taken.
+        """
         seen: dict[int, Instruction] = {}
         waiting = [entry]
         while waiting and len(seen) < most:
@@ -95,7 +109,7 @@ class Code:
             if address in seen or self._program.kind_at(address & ~1) == "data":
                 continue
             seen[address] = found = self.at(address)
-            if found.kind == "branch" and found.target is not None:
+            if found.kind == "branch" and found.target is not None and found != avoid:
                 waiting.append(found.target)
             if not found.jumps or found.is_conditional or self.is_call(found):
                 waiting.append(found.following)

@@ -13,7 +13,8 @@ _SCRATCH = 0x100F  # by convention, callers do not count on r0 to r3 and r12
 _LONGEST_IDLE_LOOP = 32  # instructions
 
 
-def _changes(scene: Scene, found: Instruction, register: int) -> bool:
+def changes(scene: Scene, found: Instruction, register: int) -> bool:
+    """Whether an instruction, or what it calls, changes a register."""
     if found.kind == "swi":
         call = bios.CALLS.get(found.word >> 16 & 0xFF)
         return call is not None and register in call.destroys
@@ -28,7 +29,7 @@ def _changes(scene: Scene, found: Instruction, register: int) -> bool:
 def _cause(scene: Scene, register: int) -> Instruction | None:
     """What changes the register; where the routine saves it, what fails to bring it back."""
     body = sorted(stack.body(scene), key=lambda one: (one.address < scene.call.target, one.address))
-    writers = [one for one in body if _changes(scene, one, register)]
+    writers = [one for one in body if changes(scene, one, register)]
     pops = [one for one in writers if one.pops]
     on_way_out = [
         one for one in (scene.instruction, *scene.code.leading_to(scene.pc)) if one in pops

@@ -9,6 +9,23 @@ from gbakit.machine.watch import state as watch
 
 _VRAM = hw.VRAM << 24
 _CLIP = "keep x within 0 to 239 and y within 0 to 159, counting the width and height of the shape"
+_EMPTY_LAYERS = {
+    watch.OTHER_LAYER: (
+        "turns on no background whose REG_BGxCNT was set",
+        "the background that was set up is off, and another shows in its place",
+        "turn on the right one: bit 8 is BG0, and bit 11 is BG3",
+    ),
+    watch.SPRITES_OFF: (
+        "leaves the sprites off, and only they were drawn",
+        "an empty bitmap shows",
+        "set bit 12 too",
+    ),
+    watch.FADED: (
+        "turns on only layers that REG_BLDCNT and REG_BLDY fade out fully",
+        "they are all black or all white",
+        "store less than 16 to REG_BLDY; 0 is no fade",
+    ),
+}
 
 
 def byte_store(scene: Scene) -> Finding:
@@ -49,8 +66,7 @@ def _ends_a_fill(scene: Scene) -> bool:
     before = scene.code.read(scene.address - hw.MODE_4_PAGE, hw.MODE_4_PAGE)
     is_even = before == scene.value.to_bytes(scene.size, "little") * (len(before) // scene.size)
     if scene.channel >= 0:  # the channel's own copy of the destination has moved on
-        index = hw.DMA0SAD + 12 * scene.channel + 4
-        return (scene.io(index) | scene.io(index + 2) << 16) - _VRAM in (0, hw.SECOND_PAGE)
+        return scene.dma(1) - _VRAM in (0, hw.SECOND_PAGE)
     return is_even or not scene.by_cpu
 
 
@@ -58,13 +74,16 @@ def off_screen(scene: Scene) -> Finding:
     (x, y), offset = _pixel(scene), scene.address - _VRAM
     mode = scene.io(hw.DISPCNT) & 7
     if _ends_a_fill(scene):
+        size = hw.WIDTH * hw.HEIGHT * (1 if mode == 4 else 2)
+        fix = f"the screen is {size:,} bytes; DMA and CpuSet count halfwords or words, not bytes"
+        if scene.by_cpu:
+            fix = f"stop sooner: the screen is {size // 2:,} halfwords, or {size // 4:,} words"
         return scene.warning(
             "off-screen",
             f"{scene.actor} goes on past the end of the Mode {mode} screen, "
             f"at {scene.address:#010x}",
             "nothing shows there; a little further on are other pictures and the sprites' tiles",
-            f"the screen is {hw.WIDTH * hw.HEIGHT * (1 if mode == 4 else 2):,} bytes; "
-            "DMA and CpuSet count halfwords or words, not bytes",
+            fix,
         )
     if offset < 0:
         effect = "the palette lies before VRAM, so this changes one of its colours"
@@ -85,8 +104,20 @@ def off_the_side(scene: Scene) -> Finding:
     y = _pixel(scene)[1] - 1
     return scene.warning(
         "off-screen",
-        f"this draws a shape that hangs over the left or right edge of the screen, near y = {y}",
+        f"{scene.actor} draws a shape that hangs over the left or right edge of the screen, "
+        f"near y = {y}",
         "rows follow each other in VRAM, so the rest of the shape appears at the other edge",
+        _CLIP,
+    )
+
+
+def past_the_edge(scene: Scene) -> Finding:
+    (x, y), is_left = _pixel(scene), scene.value < 0
+    return scene.warning(
+        "off-screen",
+        f"this draws at x = {scene.value}, y = {y + 1 if is_left else y - 1}, "
+        f"past the {'left' if is_left else 'right'} edge of the screen",
+        f"rows follow each other in VRAM, so the pixel appears at x = {x}, y = {y}",
         _CLIP,
     )
 
@@ -117,7 +148,7 @@ def _why(scene: Scene, control: int) -> tuple[str, str, str]:
             "bits 0-2 hold the mode",
         )
     if scene.value == watch.NO_LAYER and mode >= 3:
-        fix = f"set BG2_ON (bit 10) too: store {control | 0x400:#06x}, with `strh`"
+        fix = f"set BG2_ON (bit 10) too: store {control & ~0xB00 | 0x400:#06x}, with `strh`"
         return f"chooses Mode {mode} but leaves BG2 off", f"the bitmap is BG2, so {backdrop}", fix
     if scene.value == watch.NO_LAYER:
         layers = ", ".join(f"BG{n}" for n in range(4) if picture.LAYERS[mode] >> 8 + n & 1)
@@ -136,6 +167,15 @@ def _why(scene: Scene, control: int) -> tuple[str, str, str]:
     if scene.value == watch.CLOSED_WINDOWS:
         why = "turns a window on, and REG_WININ and REG_WINOUT let no layer through"
         return why, backdrop, "set the layers' bits in those two, or clear bits 13-15"
+    if scene.value in _EMPTY_LAYERS:
+        return _EMPTY_LAYERS[scene.value]
+    if scene.value == watch.OTHER_PALETTE:
+        used, other = ("the backgrounds", "the sprites")[:: -1 if control & picture.SPRITES else 1]
+        return (
+            f"shows {used}, but only the palette of {other} has colours",
+            "everything is drawn in black on black",
+            "the backgrounds' colours start at 0x05000000, and the sprites' at 0x05000200",
+        )
     return (
         "shows BG2, whose scale (REG_BG2PA to REG_BG2PD) is all zeros",
         "one pixel is stretched over the whole screen",
@@ -148,7 +188,11 @@ def hidden_picture(scene: Scene) -> Finding:
     why, effect, fix = _why(scene, control)
     can_be_interrupted = scene.io(hw.IME) and scene.io(hw.IE) and not scene.status & NO_IRQ
     has_ended = here.kind == "branch" and here.target == here.address and not here.is_conditional
-    at = scene.pc or scene.program.symbols.get("main") or hw.ROM << 24
+    if scene.pc and f"{control:04}"[1:] in ("403", "404", "405"):
+        fix = f"{control} is decimal: write 0x{control:04}"
+    at = scene.pc or scene.note("drawing_site") or scene.program.symbols.get("main") or hw.ROM << 24
+    if scene.value == watch.FADED:
+        at = scene.writer(hw.BLDY)
     scene.forget_calls()
     return scene.finding(
         "error" if has_ended and not can_be_interrupted else "warning",

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from gbakit import hardware as hw
 from gbakit import kit
+from gbakit.checks import suspects
 from gbakit.findings import Finding, Place
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch.survey import Survey
@@ -43,14 +44,14 @@ def _survey(program: Program) -> Survey:
     for start, end, kind in program.runs:
         kinds[start] = _KINDS[kind]
         kinds[end] = watch.DATA if end in _CARTRIDGE else watch.UNKNOWN
-    has_headers = any(b"changes" in text.lower() for text in program.sources.files.values())
-    routines = program.routines if has_headers else []
+    routines = program.routines if program.sources.files else []
     contracts = [(routine.start, keeps) for routine in routines if (keeps := kept_by(routine))]
+    doubtful = suspects.find(program) if routines else []
     variables = [s for s in program.sections if s.address in _VARIABLES and s.end in _VARIABLES]
     end = max((section.end for section in variables), default=_VARIABLES.start)
     data = next((s for s in variables if s.name == ".data" and s.has_contents), None)
     first_values = (data.address, program.bytes_at(data.address, data.size)) if data else ()
-    return Survey(sorted(kinds.items()), contracts, end, *first_values)
+    return Survey(sorted(kinds.items()), contracts, doubtful, end, *first_values)
 
 
 def _header(program: Program) -> list[Finding]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from gbakit import hardware as hw
-from gbakit.checks import interrupts
+from gbakit.checks import contracts, interrupts
 from gbakit.checks.instructions import Instruction, register_name
 from gbakit.checks.scene import Scene
 from gbakit.findings import Finding
@@ -12,7 +12,9 @@ from gbakit.machine.watch import state as watch
 
 _END_IT = "end a routine with `bx lr` and the program with a loop (`b .`), or branch over the data"
 _POOL = "a literal pool, the numbers that `ldr =` loads"
+_COPY_LR = 0xE1A0000E  # mov r0, lr
 _MOST_INLINE = 32  # bytes of instructions that are written as numbers, between ordinary ones
+_SAMPLED = 8  # instructions that show which state some code is for
 _TRACED = 2048  # instructions that are followed back from a crash
 
 
@@ -83,7 +85,8 @@ def _target_fix(scene: Scene, jump: Instruction) -> str:
 def wrong_state(scene: Scene, site: int, target: int) -> Finding:
     """Code of one state is entered in the other."""
     jump, address = scene.code.at(site), target & ~1
-    label = scene.label(address) or f"{address:#010x}"
+    found = scene.program.label_at(address)
+    label = found[0] if found and not found[1] else str(scene.place(target ^ 1))
     state, meant = _state(target), _state(target ^ 1)
     if not jump.jumps and jump.kind != "call":
         message = f"the CPU runs on from here into {label}, which is {meant} code"
@@ -110,7 +113,29 @@ def _runs_on(scene: Scene, last: Instruction, into: str) -> Finding:
     return scene.error("runs-into-data", message, effect, _END_IT, last.address)
 
 
+def _lost_copy(scene: Scene, jump: Instruction, target: int) -> Finding | None:
+    """A routine keeps lr in another register, which is changed before it returns through that."""
+    register = jump.word & 15
+    body = scene.code.run_by(scene.call.target) if scene.depth else []
+    copy = next((one for one in body if one.word == _COPY_LR | register << 12), None)
+    if copy is None or jump.reads != 1 << register:
+        return None
+    after = scene.code.run_by(copy.following)
+    cause = next((one for one in after if contracts.changes(scene, one, register)), None)
+    name = register_name(register)
+    return cause and scene.error(
+        "return-address-lost",
+        f"this {'call ' * (cause.kind == 'call')}overwrites {name}, where "
+        f"{scene.place(copy.address)} put the return address",
+        f"{scene.routine} returns to {scene.named(target & ~1)}, not to its caller",
+        "keep lr on the stack, with `push {lr}`",
+        cause.address,
+    )
+
+
 def _bad_jump(scene: Scene, jump: Instruction, target: int, what: str, effect: str) -> Finding:
+    if finding := _lost_copy(scene, jump, target):
+        return finding
     message = f"this jumps to {scene.named(target & ~1)}, {what}"
     return scene.error("bad-jump", message, effect, _target_fix(scene, jump), jump.address)
 
@@ -151,14 +176,45 @@ def not_code(scene: Scene) -> Finding | None:
     return _runs_on(scene, before, into)
 
 
+def _is_sound(scene: Scene, entry: int) -> bool:
+    """Whether the first instructions from an entry all exist, and none is blank."""
+    first = scene.code.run_by(entry, _SAMPLED)
+    words = (scene.code.number(one.address & ~1, one.size) for one in first)
+    return all(words) and all(one.kind != "other" for one in first)
+
+
+def _is_other_state(scene: Scene, entry: int) -> bool:
+    """Whether the code at an entry makes sense only in the other state.
+
+    A routine in ARM hardly ever starts with a condition; Thumb read as ARM mostly does.
+    """
+    code = scene.code
+    if entry & 1:
+        first = code.run_by(entry - 1, 3)
+        is_plain = all(not one.is_conditional and one.kind != "other" for one in first)
+        return not entry & 2 and len(first) > 1 and is_plain
+    if not _is_sound(scene, entry + 1):
+        return False
+    if code.at(entry).is_conditional and code.at(entry + 4).is_conditional:
+        return True
+    is_short = all(0 < one.address - entry < 4 * _SAMPLED for one in code.run_by(entry + 1, 32))
+    return is_short and not _is_sound(scene, entry)
+
+
+def misread(scene: Scene) -> Finding | None:
+    """Without a map of the source: the last jump or call, if it led to code of the other state."""
+    ways = [(scene.jump_site, scene.jump_target), (scene.call.site, scene.call.target)]
+    for site, entry in ways:
+        is_near = not (entry ^ scene.pc) & 1 and 0 <= scene.pc - entry < 4 * _TRACED
+        if is_near and site >= hw.BIOS_SIZE and _is_other_state(scene, entry):
+            return wrong_state(scene, site, entry)
+    return None
+
+
 def _traced(scene: Scene, crash: int) -> Finding | None:
     """Without a map of the source: look back from a crash for where the code ended."""
     code, entry = scene.code, scene.jump_target
     start = min((one.address for one in code.leading_to(crash, _TRACED)), default=crash)
-    # A routine in ARM hardly ever starts with a condition; Thumb read as ARM mostly does.
-    is_near = not (entry | crash) & 1 and 0 <= crash - entry < 4 * _TRACED
-    if is_near and code.at(scene.jump_site).kind == "exchange" and code.at(entry).is_conditional:
-        return wrong_state(scene, scene.jump_site, entry)
     # A call that never returns is often followed by a pool, so there the evidence must be nearer.
     latest = code.run_by(entry) if entry >= hw.BIOS_SIZE else []
     for instructions in (list(code.between(start, crash + 1)), latest):

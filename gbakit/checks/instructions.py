@@ -42,6 +42,11 @@ class Instruction(NamedTuple):
         return self.kind == "branch" or self.sets(PC)
 
     @property
+    def is_padding(self) -> bool:
+        """A `mov` of a register to itself, as `nop` and `.balign` make, or all zeros."""
+        return not self.word or self.word & 0x0FEFFFFF == 0x01A00000 | self.rd * 0x1001
+
+    @property
     def rd(self) -> int:
         return self.word >> 12 & 15
 
@@ -73,6 +78,14 @@ class Instruction(NamedTuple):
     @property
     def pops(self) -> bool:
         return self.base == SP and self.kind.startswith("load") and self.sets(SP)
+
+    @property
+    def stack_growth(self) -> int:
+        """The bytes that a push or `sub sp` takes; a pop or `add sp` gives them back."""
+        if self.pushes or self.pops:
+            return 4 * self.moved.bit_count() * (1 if self.pushes else -1)
+        is_step = self.opcode in (ADD, SUB) and self.rd == self.rn == SP
+        return (self.immediate or 0) * (1 if self.opcode == SUB else -1) if is_step else 0
 
     @property
     def switches_stack(self) -> bool:

@@ -11,6 +11,8 @@ from gbakit.machine.watch import state as watch
 
 _LOADS = (watch.MISALIGNED_LOAD, watch.UNMAPPED_LOAD)
 _CARTRIDGE_PORT = range(0x080000C4, 0x080000CA)  # the clock, rumble and light sensor
+_SOURCE_STEP = 3 << 23  # in a channel's count and control; 0 is upwards
+_SWAPPED = "check that source and destination are not swapped: {} is the destination"
 _NEAR_ZERO = 0x1000
 _MAXMOD_MIXER = (0xE20550FF, 0xE1855407)  # what comes before each of its stores of two samples
 _MEMORIES = {
@@ -33,6 +35,14 @@ def _origin(scene: Scene) -> str:
         return "r0" if scene.kind in _LOADS else "r1"
     setter = scene.code.setter(base, scene.pc) if base != PC else None
     return register_name(base) + (f", set at {scene.place(setter.address)}" if setter else "")
+
+
+def _index(scene: Scene) -> int | None:
+    """The register that is added, unshifted, to the base."""
+    found = scene.instruction
+    if not scene.by_cpu or found.kind not in ("load", "store") or found.offset is not None:
+        return None
+    return None if found.word >> 26 & 1 and found.word & 0xFF0 else found.word & 15
 
 
 def misaligned(scene: Scene) -> Finding | None:
@@ -60,6 +70,9 @@ def misaligned(scene: Scene) -> Finding | None:
         fix = "a Mode 3 pixel is 2 bytes, so its address is VRAM + 2 * (240 * y + x)"
     elif address >> 24 == hw.IO and size == 4:
         fix = f"{registers.name_at(address)} is a halfword: use `ldrh` and `strh`"
+    elif (index := _index(scene)) is not None and scene.registers[index] % size:
+        held = f"{register_name(index)} is {number(scene.registers[index])}"
+        fix = f"{held} and counts bytes: multiply an index by {size}"
     else:
         fix = f"keep its start and each step a multiple of {size}; it comes from {_origin(scene)}"
     name = "misaligned-load" if scene.kind in _LOADS else "misaligned-store"
@@ -70,16 +83,51 @@ def _likely_meant(address: int) -> int | None:
     """An address with one hexadecimal digit more or fewer, if that is in a memory."""
     high, low = address & ~0xFFF, address & 0xFFF
     for meant in (high << 4 | low, high >> 4 | low, address << 4, address >> 4):
-        if meant % (1 << 24) < _MEMORIES.get(meant >> 24, 0):
+        if _is_memory(meant):
             return meant
     return None
+
+
+def _is_memory(address: int) -> bool:
+    return address % (1 << 24) < _MEMORIES.get(address >> 24, 0)
+
+
+def _beyond_channel(scene: Scene) -> Finding | None:
+    """An address in the cartridge, given to a channel that drops its top bit."""
+    loads = scene.kind in _LOADS
+    given = scene.dma(0 if loads else 1)
+    if not hw.ROM <= given >> 24 < 16 or scene.channel > (0 if loads else 2):
+        return None
+    return scene.error(
+        "unmapped-address",
+        f"{scene.actor} cannot reach {scene.named(given)}, in the cartridge",
+        f"this channel's addresses have only 27 bits, so it uses {scene.address:#010x}",
+        "use DMA 3" if loads else _SWAPPED.format(_origin(scene)),
+    )
+
+
+def fill_from_rom(scene: Scene) -> Finding | None:
+    first = scene.code.read(scene.address, scene.size)
+    if scene.code.read(scene.address, scene.size * scene.value) == first * scene.value:
+        return None
+    return scene.error(
+        "dma-from-rom",
+        f"{scene.actor} cannot stay at {scene.named(scene.address)}, or go down from it: "
+        "that is in the ROM",
+        "the cartridge counts upwards by itself, so what follows that address is copied too",
+        "to fill, store the value in RAM or on the stack, and give DMA that address",
+    )
 
 
 def unmapped(scene: Scene) -> Finding | None:
     address, loads = scene.address, scene.kind in _LOADS
     if address >> 24 == hw.IO:
         return registers.missing(scene, _access(scene))
+    if scene.channel >= 0 and (finding := _beyond_channel(scene)):
+        return finding
     if hw.ROM <= address >> 24 < hw.SRAM:
+        if scene.channel >= 0 and scene.dma(2) & _SOURCE_STEP:
+            return None  # told as dma-from-rom
         return scene.warning(
             "unmapped-address",
             f"{_access(scene)}, past the end of the ROM ({len(scene.program.rom):,} bytes)",
@@ -97,6 +145,8 @@ def unmapped(scene: Scene) -> Finding | None:
         return scene.error("zero-address", message, effect, _not_an_address(scene))
     meant = _likely_meant(address)
     fix = f"count the digits: did you mean {meant:#010x}?" if meant else _not_an_address(scene)
+    if not meant and _is_memory(in_hex := int(str(address), 16)):
+        fix = f"{address} is decimal: write {in_hex:#010x}"
     where = "in the BIOS" if address < hw.BIOS_SIZE else "where there is no memory"
     return scene.error("unmapped-address", f"{_access(scene)}, {where}", effect, fix)
 
@@ -104,7 +154,10 @@ def unmapped(scene: Scene) -> Finding | None:
 def _not_an_address(scene: Scene) -> str:
     found, origin = scene.instruction, _origin(scene)
     if not scene.by_cpu or found.base is None:
-        return f"give {origin} an address first"
+        fills = ": to fill, the address of the value and not the value itself" * (
+            scene.kind in _LOADS
+        )
+        return f"give {origin} an address first{fills}"
     base = register_name(found.base)
     if found.kind == "store" and scene.registers[found.rd] >> 24 in _MEMORIES:
         stored = register_name(found.rd)
@@ -127,8 +180,11 @@ def rom_store(scene: Scene) -> Finding | None:
     if scene.address in _CARTRIDGE_PORT:
         return None
     label = scene.program.label_at(scene.address)
-    if label and scene.program.kind_at(scene.address) == "data":
+    if scene.by_cpu and scene.instruction.base == SP:
+        fix = f"the stack must be in RAM: leave sp as it starts, at {hw.USER_STACK:#010x}"
+    elif label and scene.program.kind_at(scene.address) == "data":
         fix = f"move `{label[0]}` to `.data`, or to `.bss` if it starts as 0"
+        fix += "" if scene.by_cpu else f"; or {_SWAPPED.format(_origin(scene))}"
     else:
         fix = f"variables belong in `.data` or `.bss`; the address is in {_origin(scene)}"
     # Flash cartridges and debuggers have registers far beyond the program.

@@ -41,8 +41,26 @@ def _is_meant(scene: Scene) -> bool:
     return any(one.sets(LR) and scene.code.constant(one) == scene.address for one in nearby)
 
 
-def _no_caller(scene: Scene) -> Finding:
+def _ran_into_routine(scene: Scene) -> Finding | None:
+    """The code that is returning is a routine which the program's main part has run on into."""
+    routine = scene.program.routine_at(scene.pc & ~1)
+    if routine is None or not scene.is_in_main:
+        return None
+    last = next(scene.code.leading_to(routine.start | scene.pc & 1), None)
+    if last is None or last not in stack.body(scene) or routine.name == "main":
+        return None
     return scene.error(
+        "bad-return",
+        f"the program does not end here, so the CPU runs on into {routine.name}",
+        f"nothing called it, so its return at {scene.place(scene.pc)} goes to "
+        f"{scene.named(scene.address & ~1)}, which is what lr happened to hold",
+        "end the program with a loop (`b .`), or branch back to its main loop",
+        last.address,
+    )
+
+
+def _no_caller(scene: Scene) -> Finding:
+    return _ran_into_routine(scene) or scene.error(
         "bad-return",
         "this returns, but nothing called the code that it is in",
         f"the CPU goes to {scene.named(scene.address & ~1)}, which is what lr happened to hold",
@@ -56,7 +74,7 @@ def lost(scene: Scene) -> Finding | None:
     earlier = next((one for one in body if one.following == scene.address), None)
     if not (is_certain or (earlier and not stack.is_switched(scene))) or _is_meant(scene):
         return None
-    if finding := stack.branch_for_call(scene):
+    if finding := stack.branch_for_call(scene) or _ran_into_routine(scene):
         return finding
     if not scene.depth:
         return _no_caller(scene)
@@ -91,6 +109,15 @@ def _wrong_direction(scene: Scene, pop: Instruction) -> Finding | None:
         return None
     modes = ("da", "ia", "db", "ib")
     stored, loaded = (modes[one.word >> 23 & 3] for one in (pushes[0], pop))
+    if stored.startswith("i"):
+        return scene.error(
+            "wrong-pop",
+            f"`stm{stored}` stores upwards, but the stack grows down",
+            f"`ldm{loaded}` at {scene.place(pop.address)} reads other words, so {scene.routine} "
+            f"returns to {number(scene.address)}, not to {_caller(scene)}",
+            f"write `push {stack.register_list(pushes[0])}`, and `pop` to undo it",
+            pushes[0].address,
+        )
     right = "pop" if stored == "db" else f"ldm{modes[~pushes[0].word >> 23 & 3]} sp!,"
     return scene.error(
         "wrong-pop",
@@ -137,10 +164,29 @@ def astray(scene: Scene) -> Finding | None:
     )
 
 
+def _store_over_lr(scene: Scene) -> Instruction | None:
+    """A store through sp to the first word that the routine pushed."""
+    used = 0
+    for one in scene.code.between(scene.call.target, scene.pc):
+        offset = one.offset if one.kind == "store" and one.base == SP and not one.pushes else None
+        if offset is not None and used - 4 <= offset < used:
+            return one
+        used += one.stack_growth
+    return None
+
+
 def _overwritten(scene: Scene, loader: Instruction, goes: str) -> Finding:
     """The stack is level, but the word that was popped is not the return address."""
     push = next((one for one in stack.body(scene) if one.pushes and one.uses(LR)), None)
     if push and scene.code.number(scene.call.sp - 4) != scene.call.back:
+        if store := _store_over_lr(scene):
+            return scene.error(
+                "bad-return",
+                f"this overwrites the return address that {scene.place(push.address)} pushed",
+                goes,
+                "keep the offset below the room that `sub sp` made, or make more room",
+                store.address,
+            )
         return scene.error(
             "bad-return",
             f"the return address that {scene.place(push.address)} pushed has been overwritten",

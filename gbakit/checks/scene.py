@@ -72,7 +72,8 @@ class Scene:
     @property
     def by_cpu(self) -> bool:
         """Whether the instruction itself made the access, and not DMA or the BIOS for it."""
-        return self.channel < 0 and self.registers[15] >= hw.BIOS_SIZE
+        is_own = self.channel < 0 and self.registers[15] >= hw.BIOS_SIZE
+        return is_own and self.instruction.kind != "swi"
 
     @property
     def actor(self) -> str:
@@ -90,6 +91,11 @@ class Scene:
             return self.place(self.pc).routine or "the program"
         return self.routine_name(self.call.target)
 
+    @property
+    def is_in_main(self) -> bool:
+        """Whether no call is under way, but for start-up code's."""
+        return not self.depth or self.routine == "main"
+
     def routine_name(self, entry: int) -> str:
         found = self.program.label_at(entry & ~1)
         return found[0] if found and not found[1] else f"the routine at {entry & ~1:#010x}"
@@ -101,6 +107,11 @@ class Scene:
     def io(self, offset: int) -> int:
         """A register as it was last written."""
         return int(self.machine.arrays["io"][offset >> 1])
+
+    def dma(self, register: int) -> int:
+        """Word 0, 1 or 2 of the incident's channel: its source, destination, count and control."""
+        offset = hw.DMA0SAD + 12 * self.channel + 4 * register
+        return self.io(offset) | self.io(offset + 2) << 16
 
     def note(self, name: str) -> int:
         """A field of `watch.Notes`."""
@@ -155,7 +166,7 @@ class Scene:
 
     def _callers(self) -> list[int]:
         """Without the BIOS, the host, start-up code's call of `main`, and a recursion's repeats."""
-        if self.channel >= 0 and self.io(hw.DMA0SAD + 12 * self.channel + 10) >> 12 & 3:
+        if self.channel >= 0 and self.dma(2) >> 28 & 3:
             return []  # the transfer was ordered some time ago
         main = self.program.symbols.get("main")
         sites = [

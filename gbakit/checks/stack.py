@@ -1,10 +1,12 @@
 """A stack that a routine does not leave as it found it, and one that outgrows its room."""
 
+from itertools import takewhile
+
 from gbakit import hardware as hw
 from gbakit.checks.instructions import Instruction, numbers, register_name
 from gbakit.checks.scene import Call, Scene
 from gbakit.findings import Finding
-from gbakit.machine.cpu.state import LR, MODE, SP
+from gbakit.machine.cpu.state import LR, MODE, PC, SP
 from gbakit.machine.cpu.status import IRQ
 from gbakit.machine.watch import state as watch
 
@@ -21,25 +23,40 @@ def body(scene: Scene) -> list[Instruction]:
     return list(dict.fromkeys([*entry, *later, *code.leading_to(scene.pc), scene.instruction]))
 
 
+def _leaves_dead_code(scene: Scene, branch: Instruction, reached: set[int | None]) -> bool:
+    """Whether there is code after a branch which only a return could reach."""
+    after, earlier = branch.following & ~1, scene.code.before(branch.address)
+    label = scene.program.label_at(after)
+    in_table = earlier.sets(PC) or (earlier.jumps and not earlier.is_conditional)
+    if branch.is_conditional or in_table or scene.program.kind_at(after) == "data":
+        return False
+    return branch.following not in reached and label is not None and label[1] > 0
+
+
+def _leaves_main_loop(scene: Scene, branch: Instruction) -> bool:
+    """Whether a branch is in a loop that the program's main part was meant to stay in."""
+    loop = scene.code.run_by(branch.following, avoid=branch) if scene.is_in_main else []
+    return branch in loop and scene.instruction not in loop
+
+
 def branch_for_call(scene: Scene) -> Finding | None:
-    """A `b` that led to this return, and that has code after it which only a return could reach."""
-    program, instructions = scene.program, body(scene)
-    reached = {one.target for one in instructions if one.kind == "branch"}
-    for one in instructions:
-        if one.kind != "branch" or one.is_conditional or one.target is None:
+    """A `b` that led to this return, where a `bl` was meant."""
+    branches = [one for one in body(scene) if one.kind == "branch"]
+    reached = {one.target for one in branches}
+    for one in branches:
+        target = one.target or 0
+        callee = scene.program.label_at(target & ~1)
+        if not callee or callee[1]:
             continue
-        after, callee = one.following & ~1, program.label_at(one.target & ~1)
-        label = program.label_at(after)
-        is_dead = one.following not in reached and label is not None and label[1] > 0
-        if not is_dead or program.kind_at(after) == "data" or not callee or callee[1]:
+        if not (_leaves_dead_code(scene, one, reached) or _leaves_main_loop(scene, one)):
             continue
-        in_table = scene.code.before(one.address).jumps
-        if not in_table and any(to.address == scene.pc for to in scene.code.run_by(one.target)):
+        entered = scene.code.run_by(target)
+        if scene.instruction in entered and one not in entered:
             return scene.error(
                 "bad-return",
                 f"this enters {callee[0]} with `b`, which leaves no return address in lr",
                 f"the return at {scene.place(scene.pc)} uses an old one, and never comes back here",
-                f"write `bl {callee[0]}`",
+                f"write `bl {callee[0]}`" + ", with the same condition" * one.is_conditional,
                 one.address,
             )
     return None
@@ -56,6 +73,22 @@ def is_switched(scene: Scene) -> bool:
     return is_far and any(found.switches_stack for found in body(scene))
 
 
+def _without_write_back(scene: Scene, moved: int) -> Instruction | None:
+    """An `ldm sp` or `stm sp` that would have made up the difference, had it had its `!`."""
+    kind = "load many" if moved < 0 else "store many"
+    still = (one for one in body(scene) if one.kind == kind and one.base == SP and not one.sets(SP))
+    return next((one for one in still if 4 * one.moved.bit_count() == abs(moved)), None)
+
+
+def _takes_arguments(scene: Scene) -> bool:
+    """Whether the routine has popped what its caller pushed for it, and does not pop again."""
+    before = takewhile(lambda one: one.kind != "call", scene.code.leading_to(scene.call.site))
+    pushed = sum(one.stack_growth for one in before if not one.uses(LR))
+    after = scene.code.run_by(scene.call.back)
+    pops_too = any(one.pops and not one.moved >> LR for one in after)
+    return 0 < scene.registers[SP] - scene.call.sp == pushed and not pops_too
+
+
 def imbalance(scene: Scene, loader: Instruction | None = None) -> tuple[str, str, int]:
     """How sp differs from what it was at the call, the fix, and the instruction to blame."""
     moved = scene.registers[SP] - scene.call.sp
@@ -63,6 +96,12 @@ def imbalance(scene: Scene, loader: Instruction | None = None) -> tuple[str, str
     pushes = [found for found in body(scene) if found.pushes]
     last = [loader or scene.instruction, *scene.code.leading_to(scene.pc)]
     pop = next((found for found in last if found.pops), None)
+    if fixed := _without_write_back(scene, moved):
+        return how, "add `!` after sp, so that it moves; or write `push` and `pop`", fixed.address
+    room = [one for one in body(scene) if one.opcode is not None and one.stack_growth]
+    if moved < 0 and [one.stack_growth for one in room] == [-moved]:
+        fix = f"give back the room that this takes: `add sp, sp, #{-moved}` before returning"
+        return how, fix, room[0].address
     if pop:
         pushes = [push for push in pushes if pop in scene.code.run_by(push.address)]
     if len(pushes) == 1 and pop is None and moved < 0:
@@ -87,6 +126,8 @@ def imbalance(scene: Scene, loader: Instruction | None = None) -> tuple[str, str
 
 def unbalanced(scene: Scene) -> Finding | None:
     if is_switched(scene) or (scene.registers[SP] - scene.call.sp) % 4:  # it is no stack pointer
+        return None
+    if _takes_arguments(scene):
         return None
     how, fix, at = imbalance(scene)
     # Some compilers leave results on the stack. A source can say so in a header; a ROM cannot.
@@ -137,3 +178,31 @@ def overflow(scene: Scene) -> Finding | None:
     else:
         fix = "keep large arrays in EWRAM (`.sbss`), and check that each push is popped"
     return scene.error("stack-overflow", f"the stack has grown {reached}", effect, fix)
+
+
+def creeps(scene: Scene) -> Finding | None:
+    """Frame after frame has ended with a deeper stack. Look for a loop that explains it."""
+    code = scene.code
+    for start in dict.fromkeys([scene.pc, *(call.site for call in scene.calls)]):
+        loop = code.run_by(start) if start >= hw.BIOS_SIZE else []
+        for target in {one.target for one in loop if one.kind == "call" and one.target}:
+            loop += [] if code.returns(target) else code.run_by(target)
+        moves = [one for one in dict.fromkeys(loop) if one.sets(SP)]
+        if any(one.sets(PC) and not code.is_call(one) for one in loop) or not moves:
+            continue
+        undone = {(one.moved, -one.stack_growth) for one in moves}
+        left = [
+            one
+            for one in moves
+            if one.stack_growth > 0 and (one.moved, one.stack_growth) not in undone
+        ]
+        if left and sum(one.stack_growth for one in moves) > 0:
+            scene.forget_calls()
+            return scene.warning(
+                "stack-overflow",
+                f"nothing undoes this, so the stack grows by {scene.value} bytes at each step",
+                "in time it reaches the variables, and the two overwrite each other",
+                "pop on every way round the loop, and leave a routine only by returning from it",
+                left[0].address,
+            )
+    return None

@@ -1,5 +1,7 @@
 """Waits that nothing can end, and work that misses the frame that it was waiting for."""
 
+from dataclasses import replace
+
 from gbakit import hardware as hw
 from gbakit.checks import interrupts
 from gbakit.checks.instructions import CMP, TST, Instruction, numbers
@@ -8,13 +10,19 @@ from gbakit.checks.scene import Scene, listed
 from gbakit.findings import Finding
 from gbakit.machine.chips.interrupts import END_STOP
 from gbakit.machine.cpu.decode import ADD, MOV
-from gbakit.machine.cpu.state import WORD
+from gbakit.machine.cpu.state import PC, WORD
 from gbakit.machine.state import STOPPED
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch import waiting
 
 _IO = hw.IO << 24
 _ORR = 12
+_RAMS = (hw.EWRAM, hw.IWRAM)
+_LONGEST_CALLED = 32  # instructions
+_SPEED_UP = (
+    "`gbakit profile` shows where the time goes: redraw only what changed, fill by DMA, "
+    "or move the busiest loop to `.iwram`"
+)
 
 
 def _endless(scene: Scene, subject: str, links: list[Link], at: int = 0) -> Finding | None:
@@ -51,8 +59,13 @@ def sleeping(scene: Scene) -> Finding | None:
     if call in (watch.INTR_WAIT, watch.VBLANK_INTR_WAIT):
         wanted = scene.note("sleep_wants") if call == watch.INTR_WAIT else 1
         return _endless(scene, subject, _flag_links(scene, wanted & interrupts.ALL))
-    if _ends_program(scene) or scene.io(hw.IE) & scene.io(hw.IF) & END_STOP:
+    if scene.io(hw.IE) & scene.io(hw.IF) & END_STOP:
         return None
+    if _ends_program(scene):
+        if found in scene.code.run_by(found.following, 8):
+            return None  # asleep in a loop, which is how a program ends on purpose
+        finding = _endless(scene, subject, interrupts.source_links(scene, _expected(scene)))
+        return finding and replace(finding, severity="warning")
     if scene.machine.numbers.asleep == STOPPED and not scene.io(hw.IE) & END_STOP:
         why = "only a keypad, serial or cartridge interrupt ends it, and REG_IE allows none"
         return _endless(scene, subject, [(why, "to sleep until VBlank, use Halt (call 2)")])
@@ -142,31 +155,73 @@ def _register_links(scene: Scene, loop: list[Instruction], offset: int) -> list[
     return []
 
 
+def _with_calls(scene: Scene, code: list[Instruction], depth: int) -> list[Instruction] | None:
+    """Instructions, with those of the routines that they call; None unless those run straight."""
+    whole = []
+    for found in code:
+        if found.kind == "swi" or (found.kind.startswith("store") and not found.pushes):
+            return None
+        if found.kind == "call" and found.target is not None:
+            body = scene.code.run_by(found.target, _LONGEST_CALLED)
+            is_straight = (
+                body[-1].sets(PC) and not any(one.jumps for one in body[:-1]) if body else False
+            )
+            called = _with_calls(scene, body, depth - 1) if depth and is_straight else None
+            if called is None:
+                return None
+            whole += called
+        elif not (found.pushes or found.pops):
+            whole.append(found)
+    return whole
+
+
 def polling(scene: Scene) -> Finding | None:
-    loop = list(scene.code.between(scene.pc, scene.address))
-    loads = _loads(scene, loop)
-    if loads is None or len(loads) > 1 or any(found.kind.startswith("store") for found in loop):
+    own = list(scene.code.between(scene.pc, scene.address))
+    loop = _with_calls(scene, own, waiting.LOOP_CALLS)
+    if loop is None or (loads := _loads(scene, loop)) is None:
         return None
-    links = interrupts.source_links(scene, _expected(scene))
-    links += interrupts.handler_links(scene, needs_master=True)
+    silence = interrupts.source_links(scene, _expected(scene))
+    silence += interrupts.handler_links(scene, needs_master=True)
     if not loads:
         tests = any(found.opcode is not None and found.word >> 20 & 1 for found in loop)
         why = "it loads nothing, so what it tests stays the same"
         stale = [(why, "put the load inside the loop")]
-        return _endless(scene, "this loop", stale) if tests and links else None
-    ((address, load),) = loads.items()
-    if not links and scene.value < waiting.LONG:
+        return _endless(scene, "this loop", stale) if tests and silence else None
+    if not silence and scene.value < waiting.LONG:
         return None  # a handler is running, and may yet change things
-    if address & ~3 == _IO + hw.DISPSTAT:
-        links = [_display_link(scene, loop, address, load)]
-    elif address >> 24 == hw.IO:
-        links = _register_links(scene, loop, address - _IO)
-    elif address >> 24 not in (hw.EWRAM, hw.IWRAM) or _has_dma(scene):
-        return None
-    elif links:
-        subject = f"this wait for a handler to change {scene.named(address)}"
-        return _endless(scene, subject, links, load.address)
-    return _endless(scene, "this loop", links, load.address)
+    links: list[Link] = []
+    for address, load in loads.items():
+        if address & ~3 == _IO + hw.DISPSTAT:
+            reasons = [_display_link(scene, loop, address, load)]
+        elif address >> 24 == hw.IO:
+            reasons = _register_links(scene, loop, address - _IO)
+        else:
+            reasons = silence if address >> 24 in _RAMS and not _has_dma(scene) else []
+        if not reasons:
+            return None
+        links += [link for link in reasons if link not in links]
+    subject = "this loop"
+    if variables := [scene.named(address) for address in loads if address >> 24 in _RAMS]:
+        subject = f"this wait for a handler to change {' or '.join(variables)}"
+    load = next(iter(loads.values()))
+    if load not in own:
+        load = next(found for found in own if found.kind == "call")
+    scene.calls = [call for call in scene.calls if not scene.pc <= call.site < scene.address]
+    return _endless(scene, subject, links, load.address)
+
+
+def flags_not_set(scene: Scene) -> Finding:
+    body = list(scene.code.between(scene.address, scene.pc))
+    sums = [one for one in body if one.opcode is not None and one.opcode not in (MOV, ADD)]
+    fix = "put a `cmp` or a `tst` just before it: loads, `mov` and `add` leave the flags alone"
+    if sums:
+        fix = f"add an s at {scene.place(sums[-1].address)}, as in `subs`, or use `cmp`"
+    return scene.error(
+        "flags-not-set",
+        "this branch tests the flags, but no instruction in its loop sets them",
+        "they stay as some earlier instruction left them, so the loop runs once or for ever",
+        fix,
+    )
 
 
 def _has_dma(scene: Scene) -> bool:
@@ -183,6 +238,16 @@ def overrun(scene: Scene) -> Finding:
         f"({scene.value:,} cycles); the frame ran out here{where}",
         f"the wait at {scene.place(scene.address)} misses its turn, so the game runs at about "
         f"{60 // (int(frames) + 1)} steps a second, and drawing may flicker",
-        "`gbakit profile` shows where the time goes: redraw only what changed, fill by DMA, "
-        "or move the busiest loop to `.iwram`",
+        _SPEED_UP,
+    )
+
+
+def handler_overrun(scene: Scene) -> Finding:
+    scene.forget_calls()
+    return scene.warning(
+        "frame-overrun",
+        f"time after time, the interrupt handler takes {scene.value / hw.FRAME_CYCLES:.1f} frames "
+        f"({scene.value:,} cycles); the frame ran out here",
+        "interrupts are missed, and the rest of the program hardly runs",
+        _SPEED_UP,
     )

@@ -194,8 +194,8 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
             incidents.report(m, kind, address, size, value)
         return
     if area >= hw.PALETTE:
-        if value and picture.misses_screen(m, address):
-            incidents.report(m, watch.OFF_SCREEN, address, size, value)
+        if value:
+            picture.stored(m, address, size, value)
         if _is_hole(m, address):
             return
         if size == 1:

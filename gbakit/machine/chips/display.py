@@ -9,7 +9,7 @@ from gbakit.hardware import FRAME_CYCLES, HDRAW_CYCLES, HEIGHT, LINE_CYCLES, LIN
 from gbakit.machine.chips import clock, dma, interrupts, keypad, memory
 from gbakit.machine.native import compiled, entry, external, inline, wide
 from gbakit.machine.state import POLLED_HBLANK, POLLED_LINE, State
-from gbakit.machine.watch import picture, waiting
+from gbakit.machine.watch import picture, stacks, waiting
 
 VBLANK_IRQ, HBLANK_IRQ, VCOUNT_IRQ = 8, 16, 32  # in DISPSTAT
 FORCED_BLANK = 0x80
@@ -118,6 +118,7 @@ def fire(m: State) -> None:
             if m.checking:
                 waiting.frame_ended(m)
                 picture.frame_ended(m)
+                stacks.frame_ended(m)
             if settings & VBLANK_IRQ:
                 interrupts.request(m, hw.IRQ_VBLANK, time)
             dma.at_vblank(m)

@@ -7,7 +7,7 @@ from gbakit.machine import state
 from gbakit.machine.chips import bus, clock, display, interrupts, memory, saves, timers
 from gbakit.machine.native import compiled, inline, lowest_bit, wide
 from gbakit.machine.state import Channel, State
-from gbakit.machine.watch import incidents
+from gbakit.machine.watch import incidents, picture
 from gbakit.machine.watch import state as watch
 
 REPEAT, WORDS, CARTRIDGE_REQUEST, IRQ, ENABLE = 0x200, 0x400, 0x800, 0x4000, 0x8000
@@ -201,7 +201,11 @@ def _copy(m: State, channel: Channel, size: int, source_step: int, step: int) ->
 
 
 @compiled
-def _begin(m: State, channel: Channel, size: int) -> None:
+def _begin(m: State, channel: Channel, size: int, source_step: int, step: int) -> None:
+    if source_step != 1 and channel.left > 1 and hw.ROM <= channel.source >> 24 < hw.SRAM:
+        incidents.report(m, watch.FILL_FROM_ROM, channel.source, size, channel.left)
+    if step == 1:
+        picture.row_stored(m, channel.destination, size * channel.left)
     if channel.source & size - 1:
         incidents.report(m, watch.MISALIGNED_LOAD, channel.source, size, 0)
     if channel.destination & size - 1:
@@ -224,7 +228,7 @@ def transfer(m: State) -> None:
     m.changed, m.wait.slot = 1, 0
     clock.set_deadline(m)
     if not channel.started:
-        _begin(m, channel, size)
+        _begin(m, channel, size, source_step, step)
     if size == 4:
         _copy(m, channel, 4, 4 * source_step, 4 * step)
     else:

@@ -72,6 +72,10 @@ def _check(m: State, address: int, size: int, value: int, stores: bool) -> None:
         readable, writable = READABLE[first] | READABLE[last], WRITABLE[first] | WRITABLE[last]
         if stores:
             notes.writers[first] = notes.writers[last] = site
+            if (
+                2 * first == hw.KEYINPUT and 0 < value <= 0xFFFF
+            ):  # nothing for the register beside it
+                writable = WRITABLE[first]
         if sweeps or (writable if stores else readable):
             return
         kind = watch.READ_ONLY_STORE if stores else watch.WRITE_ONLY_LOAD

@@ -12,7 +12,7 @@ from gbakit.machine.cpu.state import LR, SP, Operation
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import State
-from gbakit.machine.watch import code, incidents, stacks
+from gbakit.machine.watch import code, incidents, stacks, waiting
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch.state import MOST_CALLS, Call
 
@@ -58,6 +58,7 @@ def _compare_registers(m: State, call: Call) -> None:
     changed &= call.keeps
     if call.site == watch.HANDLER_CALL:
         m.notes.handler_exit = m.pc
+        waiting.handler_returned(m, call.target)
     if changed:
         incidents.report_at(m, watch.CHANGED_REGISTERS, changed << 32 | m.pc, m.pc, 0, 0, changed)
         for depth in range(m.depth - 1, max(0, m.depth - MOST_CALLS), -1):

@@ -2,11 +2,13 @@
 
 from gbakit import hardware as hw
 from gbakit.machine.chips import memory
-from gbakit.machine.cpu.state import WORD, Segment
-from gbakit.machine.native import U32, compiled, entry, inline, wide
+from gbakit.machine.cpu.state import ALWAYS, WORD, Segment
+from gbakit.machine.native import U32, compiled, entry, inline, signed, wide
 from gbakit.machine.state import ROM_AT, State
 from gbakit.machine.watch import incidents
 from gbakit.machine.watch import state as watch
+
+LONGEST_LOOP = 256  # bytes
 
 
 @inline
@@ -70,6 +72,38 @@ def can_run(m: State, pc: int) -> bool:
     return fits and memory.fetch(m, pc) >= 0 and not _is_empty(m, pc)
 
 
+@inline
+def _keeps_flags(word: int) -> bool:
+    """Whether an ARM instruction leaves the flags alone, and goes on to the next."""
+    group, to_pc = word >> 25 & 7, word >> 12 & 15 == 15
+    if group == 0 and word & 0x90 == 0x90:  # a halfword, or a multiplication
+        return word & 0x60 != 0 or not word >> 20 & 1
+    if group < 2:
+        return not (word >> 20 & 1 or to_pc or word >> 23 & 3 == 2)
+    return not to_pc if group < 4 else group == 4 and not word >> 15 & 1
+
+
+@compiled
+def _check_loop(m: State, pc: int) -> None:
+    """An ARM instruction may branch back, on a condition that nothing since its target changes."""
+    word = memory.fetch(m, pc)
+    start = pc + 8 + 4 * signed(word, 24)
+    if word >> 24 & 15 != 10 or word >> 28 >= ALWAYS or not 0 < pc - start <= LONGEST_LOOP:
+        return
+    for address in range(start, pc, 4):
+        if not _keeps_flags(memory.fetch(m, address)):
+            return
+    incidents.report_at(m, watch.FLAGS_NOT_SET, pc, pc, start, 0, 0)
+
+
+@compiled
+def _check_suspects(m: State, start: int, end: int) -> None:
+    for index in range(m.outline.suspect_count):
+        pc = wide(m.outline.suspects[index])
+        if start <= pc < end:
+            incidents.report_at(m, watch.SUSPECT, pc, pc, 0, 0, 0)
+
+
 @compiled
 def arrive(m: State, segment: Segment) -> None:
     """A segment is about to run. The incident is at the instruction that led to what is wrong."""
@@ -81,6 +115,9 @@ def arrive(m: State, segment: Segment) -> None:
     if _is_empty(m, pc):
         incidents.report_at(m, watch.NOT_CODE, pc, came & WORD, pc, 0, watch.UNKNOWN)
         return
+    _check_suspects(m, pc, pc + size * segment.length)
+    if size == 4:
+        _check_loop(m, pc + 4 * segment.length - 4)
     was = _kind(m, came & WORD)
     for ahead in range(segment.length if m.outline.run_count else 0):
         kind = _kind(m, pc)

@@ -6,11 +6,12 @@ from gbakit.machine.cpu.state import Operation
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import IWRAM_AT, State
-from gbakit.machine.watch import incidents, stacks
+from gbakit.machine.watch import incidents, picture, stacks
 from gbakit.machine.watch import state as watch
 from gbakit.machine.watch.state import CUSTOM_HALT, DIV, DIV_ARM, HALT, VBLANK_INTR_WAIT
 
-LAST_CALL = 0x2A
+CPU_SET, CPU_FAST_SET, LAST_CALL = 0x0B, 0x0C, 0x2A
+COUNT, COPIES_WORDS = 0x1FFFFF, 1 << 26  # in their r2
 HANDLER_WORD = IWRAM_AT + hw.IRQ_HANDLER % hw.IWRAM_SIZE >> 2
 MOST_REPEATS = 8
 
@@ -22,6 +23,11 @@ def bios_called(m: State, op: Operation) -> None:
     incidents.report(m, watch.BIOS_CALLED, 0, 0, op.constant & 0xFFFFFF)
     if (number == DIV and not r[1]) or (number == DIV_ARM and not r[0]):
         incidents.report(m, watch.DIVISION_BY_ZERO, 0, 0, number)
+    elif CPU_SET <= number <= CPU_FAST_SET:
+        size = 4 if number == CPU_FAST_SET or r[2] & COPIES_WORDS else 2
+        picture.row_stored(m, wide(r[1]), size * (r[2] & COUNT))
+        if r[0] < hw.EWRAM << 24 and r[2] & COUNT:  # which the BIOS refuses to read
+            incidents.report(m, watch.UNMAPPED_LOAD, r[0], size, 0)
     elif HALT <= number <= VBLANK_INTR_WAIT or number == CUSTOM_HALT:
         notes.sleep_site, notes.sleep_depth = op.pc, m.depth + 1
         notes.sleep_frames, notes.sleep_wants, notes.fired = 0, r[1], 0
@@ -40,6 +46,7 @@ def interrupted(m: State) -> None:
         incidents.report_at(m, watch.UNACKNOWLEDGED, handler, m.pc, handler, written, pending)
     notes.unserved, notes.acknowledged = pending, -1
     notes.fired |= pending
+    notes.interrupted_at = m.clock
 
 
 @inline

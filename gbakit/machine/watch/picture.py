@@ -4,15 +4,18 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.hardware import BITMAP_SPRITES, MODE_3_END, MODE_4_END, MODE_4_PAGE, SECOND_PAGE
+from gbakit.machine.cpu.state import WORD
+from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import U16, compiled, inline, wide
-from gbakit.machine.state import VRAM_AT, State
+from gbakit.machine.state import PALETTE_AT, VRAM_AT, State
 from gbakit.machine.watch import incidents
 from gbakit.machine.watch import state as watch
 
 ROW_BYTES = 2 * hw.WIDTH
 PAGE, FORCED_BLANK, SPRITES, WINDOWS = 0x10, 0x80, 0x1000, 0xE000  # in DISPCNT
 LAYERS = np.array([0x1F00, 0x1700, 0x1C00, 0x1400, 0x1400, 0x1400, 0, 0])  # that each mode has
-NEXT_PIXEL_CYCLES = 100
+BRIGHTNESS = 0x80  # in BLDCNT: the effect is a fade to white or black
+NEXT_PIXEL_CYCLES = 500
 IDLE_FRAMES, BUSY_FRAMES = 50, 85  # with the same settings, before a hidden picture is reported
 
 
@@ -28,8 +31,20 @@ def _mark(m: State, start: int, end: int, step: int, mark: int) -> None:
 
 
 @compiled
+def _begin(m: State, drawing_site: int) -> None:
+    """Take off the marks that all of the palette and VRAM have at power-on."""
+    m.notes.has_begun, m.notes.drawing_site = 1, drawing_site
+    for at in range(PALETTE_AT, PALETTE_AT + hw.PALETTE_SIZE):
+        m.marks[at] &= ~watch.BESIDE_SCREEN
+    for at in range(VRAM_AT, VRAM_AT + hw.VRAM_SIZE):
+        m.marks[at] &= ~watch.BESIDE_SCREEN
+
+
+@compiled
 def mode_chosen(m: State, mode: int) -> None:
     """A store to DISPCNT. VRAM is marked only now, so that programs of tiles pay nothing."""
+    if not m.notes.has_begun:
+        _begin(m, 0)
     if not m.checking or m.notes.marked_modes >> mode & 1:
         return
     m.notes.marked_modes |= 1 << mode
@@ -44,7 +59,7 @@ def mode_chosen(m: State, mode: int) -> None:
 
 
 @compiled
-def misses_screen(m: State, address: int) -> bool:
+def _misses_screen(m: State, address: int) -> bool:
     """Whether a store near a bitmap is outside it, and outside the sprites' tiles too."""
     mode, offset = _control(m) & 7, address - (hw.VRAM << 24)
     if mode < 3 or _control(m) & FORCED_BLANK:
@@ -54,6 +69,43 @@ def misses_screen(m: State, address: int) -> bool:
     if mode == 4:
         return MODE_4_PAGE <= offset < SECOND_PAGE or MODE_4_END <= offset < BITMAP_SPRITES
     return mode == 3 and MODE_3_END <= offset < BITMAP_SPRITES
+
+
+@compiled
+def _holding(m: State, value: int) -> int:
+    """A bit for each register that holds a value."""
+    r, found = registers(m), 0
+    for index in range(13):
+        found |= wide(r[index] == value & WORD) << index
+    return found
+
+
+@compiled
+def _wrapped(m: State, row: int, size: int) -> None:
+    """Drawing has run from one row's end over to the start of this one, an offset in VRAM."""
+    notes = m.notes
+    if notes.wrapped_offset and row == notes.wrapped_offset + ROW_BYTES:
+        incidents.report(m, watch.OFF_THE_SIDE, (hw.VRAM << 24) + notes.wrapped_offset, size, 0)
+    notes.wrapped_offset = row
+
+
+@compiled
+def _follow_column(m: State, address: int, is_quick: bool) -> None:
+    """Notice a register that held a pixel's x, and goes on counting past the edge with it.
+
+    The index of a fill does so too, but has only just passed the middle of the row.
+    """
+    notes, offset = m.notes, address & 0x1FFFF
+    x, step = offset % ROW_BYTES >> 1, offset - notes.pixel_offset >> 1
+    beyond = hw.WIDTH if step == 1 else -1
+    is_fill = is_quick and abs(offset - notes.middle_offset) < ROW_BYTES
+    if x == hw.WIDTH // 2:
+        notes.middle_offset, notes.pixel_columns = offset, 0
+        return
+    is_next = abs(step) == 1 and offset > ROW_BYTES and not is_fill
+    if is_next and notes.pixel_columns & _holding(m, beyond):
+        incidents.report(m, watch.PAST_THE_EDGE, address, 2, beyond)
+    notes.pixel_columns = _holding(m, x)
 
 
 @compiled
@@ -71,14 +123,35 @@ def pixel_stored(m: State, address: int, value: int) -> None:
             notes.below_site, notes.below_address, notes.below_frame = m.pc, address, m.frame
         return
     caller = wide(m.calls[m.depth & watch.MOST_CALLS - 1].site)
+    is_quick = m.clock - notes.pixel_clock < NEXT_PIXEL_CYCLES
+    _follow_column(m, address, is_quick)
     if notes.pixel_site != m.pc or notes.pixel_caller != caller or offset % ROW_BYTES == hw.WIDTH:
         notes.wrapped_offset = 0
-    elif offset == notes.pixel_offset + 2 and m.clock - notes.pixel_clock < NEXT_PIXEL_CYCLES:
-        if notes.wrapped_offset and offset == notes.wrapped_offset + ROW_BYTES:
-            incidents.report(m, watch.OFF_THE_SIDE, address - ROW_BYTES, 2, value)
-        notes.wrapped_offset = offset
+    elif abs(offset - notes.pixel_offset) == 2 and is_quick:
+        _wrapped(m, max(offset, notes.pixel_offset), 2)
     notes.pixel_site, notes.pixel_caller = m.pc, caller
     notes.pixel_offset, notes.pixel_clock = offset, m.clock
+
+
+@compiled
+def row_stored(m: State, address: int, count: int) -> None:
+    """DMA or the BIOS is about to store so many bytes, which may be one row of a shape."""
+    offset = address - (hw.VRAM << 24)
+    if _control(m) & (FORCED_BLANK | 7) != 3 or not 0 <= offset < MODE_3_END:
+        return
+    if count < ROW_BYTES < offset % ROW_BYTES + count:
+        _wrapped(m, offset - offset % ROW_BYTES + ROW_BYTES, 2)
+    else:
+        m.notes.wrapped_offset = 0
+
+
+@inline
+def stored(m: State, address: int, size: int, value: int) -> None:
+    """A store of something other than 0 to video memory, by the long way."""
+    if not m.notes.has_begun:
+        _begin(m, incidents.culprit(m))
+    if _misses_screen(m, address):
+        incidents.report(m, watch.OFF_SCREEN, address, size, value)
 
 
 @compiled
@@ -96,6 +169,28 @@ def _shows_a_layer(control: int) -> bool:
 
 
 @compiled
+def _why_layers_are_empty(m: State, control: int) -> int:
+    """Why the layers that are on show nothing, though what is drawn and coloured would do so."""
+    shown, half = (control & LAYERS[control & 7]) >> 8, hw.PALETTE_SIZE // 2
+    blending, set_up = wide(m.io[hw.BLDCNT >> 1]), 0
+    if blending & BRIGHTNESS and shown & ~blending == 0 and m.io[hw.BLDY >> 1] & 16:
+        return 0 if control & WINDOWS else watch.FADED
+    if control & 7 >= 3:
+        is_blank = not control & SPRITES and not _has_any(m.vram16, 0, BITMAP_SPRITES)
+        return watch.SPRITES_OFF if is_blank and _has_any(m.palette, half, 2 * half) else 0
+    if shown == SPRITES >> 8:
+        is_black = not m.palette[0] and not _has_any(m.palette, half, 2 * half)
+        return watch.OTHER_PALETTE if is_black and _has_any(m.oam, 0, hw.OAM_SIZE) else 0
+    if control & SPRITES:
+        return 0
+    for layer in range(4):
+        set_up |= wide(m.io[(hw.BG0CNT >> 1) + layer] != 0) << layer
+    if set_up and not set_up & shown:
+        return watch.OTHER_LAYER
+    return 0 if _has_any(m.palette, 0, half) else watch.OTHER_PALETTE
+
+
+@compiled
 def _why_hidden(m: State) -> int:
     """Why nothing that was drawn can be seen; 0 if it may be, or nothing was drawn."""
     control, mode = _control(m), _control(m) & 7
@@ -110,8 +205,9 @@ def _why_hidden(m: State) -> int:
         return watch.CLOSED_WINDOWS
     if mode != 3 and mode != 5 and not has_colours:
         return watch.NO_COLOURS
-    if mode < 3 or control & SPRITES:
-        return 0
+    why = _why_layers_are_empty(m, control)
+    if why or mode < 3 or control & SPRITES:
+        return why
     page = SECOND_PAGE if control & PAGE else 0
     if mode > 3 and m.notes.pages != 3 and not _has_any(m.vram16, page, page + SECOND_PAGE):
         other = SECOND_PAGE - page

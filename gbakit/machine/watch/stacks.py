@@ -17,6 +17,7 @@ from gbakit.machine.watch import state as watch
 
 LONGEST_PUSH = 64
 MARKED = 1024  # bytes beyond the end
+SINKING = 32  # frames
 OWN_FRAME = 128  # what the outermost code may have pushed before its first call
 
 
@@ -67,3 +68,14 @@ def stored(m: State, address: int) -> None:
             at = memory.locate(m, beyond)
             if 0 <= at < state.ROM_AT:
                 m.marks[at] |= watch.STACK_END
+
+
+@compiled
+def frame_ended(m: State) -> None:
+    """VBlank begins. A stack that is deeper each time will overflow, if only after minutes."""
+    notes, sp = m.notes, wide(registers(m)[SP])
+    if m.control & MODE != status.IRQ and sp != notes.last_sp:
+        notes.sinking_frames = notes.sinking_frames + 1 if sp < notes.last_sp else 0
+        if notes.sinking_frames == SINKING:
+            incidents.report(m, watch.STACK_CREEPS, sp, 0, notes.last_sp - sp)
+        notes.last_sp = sp

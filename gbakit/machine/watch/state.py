@@ -16,8 +16,9 @@ from gbakit.machine.native import Record, array, field
     CHANGED_REGISTERS, STACK_OVERFLOW,
     NOT_CODE, NOTHING_TO_RUN, UNDEFINED_INSTRUCTION,
     BIOS_CALLED, DIVISION_BY_ZERO, BAD_HANDLER, UNACKNOWLEDGED,
-    SLEEPING, POLLING, HIDDEN_PICTURE, OVERRUN,
-) = range(32)  # fmt: skip
+    SLEEPING, POLLING, HIDDEN_PICTURE, OVERRUN, HANDLER_OVERRUN,
+    PAST_THE_EDGE, FILL_FROM_ROM, STACK_CREEPS, FLAGS_NOT_SET, SUSPECT,
+) = range(38)  # fmt: skip
 
 # The bits of State.marks, one byte for each byte of RAM. Any mark makes a store take the long way,
 # but for PIXEL, which stores of whole words ignore.
@@ -28,7 +29,10 @@ UNCOPIED = 64  # a byte of .data that has not had its first value, which is not 
 UNKNOWN, ARM, THUMB, DATA = range(4)
 
 # Why a picture is hidden.
-BLANKED, NO_SUCH_MODE, NO_LAYER, NO_COLOURS, OTHER_PAGE, CLOSED_WINDOWS, NO_SCALE = range(1, 8)
+(
+    BLANKED, NO_SUCH_MODE, NO_LAYER, NO_COLOURS, OTHER_PAGE, CLOSED_WINDOWS, NO_SCALE,
+    OTHER_PALETTE, OTHER_LAYER, SPRITES_OFF, FADED,
+) = range(1, 12)  # fmt: skip
 
 # In the BIOS: the instruction that calls the program's interrupt handler, and the next one.
 HANDLER_CALL, HANDLER_RETURN = 0x134, 0x138
@@ -53,6 +57,7 @@ SEEN_SIZE = 8192
 MOST_BREAKPOINTS = 64
 MOST_RUNS = 1 << 14
 MOST_CONTRACTS = 1 << 12
+MOST_SUSPECTS = 64
 
 
 class Call(Record):
@@ -95,6 +100,8 @@ class Notes(Record):
     jump_target: int
     irq_floor: int  # where the IRQ stack ends, or 0
     stack_armed: int  # a stack has been seen at its last word
+    last_sp: int  # as the last frame ended
+    sinking_frames: int  # that ended with sp lower, since one ended with it higher
 
     sleep_site: int  # the last BIOS call that sleeps
     sleep_depth: int
@@ -105,6 +112,9 @@ class Notes(Record):
     repeats: int  # interrupts in a row that were taken for those
     acknowledged: int  # what the handler wrote to IF, or -1
     handler_exit: int
+    interrupted_at: int
+    late_handlers: int  # in a row
+    busy_site: int  # what was running as the last frame ended
 
     loop_site: int  # the polling loop that the last frames ended in
     loop_frames: int
@@ -118,12 +128,16 @@ class Notes(Record):
     display_frames: int  # for which it has been so
     pages: int  # a bit for each page that was chosen in those frames
     shown_frames: int  # in which a layer was on
+    drawing_site: int  # the first store to video memory, if that came before any to DISPCNT
+    has_begun: int  # there has been one or the other
 
     marked_modes: int  # a bit for each bitmap mode whose surroundings in VRAM have their marks
     pixel_site: int  # the last store to a marked column of the Mode 3 screen
     pixel_caller: int
     pixel_offset: int
     pixel_clock: int
+    pixel_columns: int  # a bit for each register that held its x
+    middle_offset: int  # of the last store to the middle column
     wrapped_offset: int  # the start of the last row that it ran over into
     below_site: int  # the first store to sprite tiles that looked like a pixel
     below_address: int
@@ -135,11 +149,13 @@ class Notes(Record):
 
 
 class Outline(Record):
-    """What the host knows of the program from its source. Both tables are in order of address."""
+    """What the host knows of the program from its source. The tables are in order of address."""
 
     stack_floor: int  # where the variables in IWRAM end
     run_count: int
     contract_count: int
+    suspect_count: int
+    suspects: Any = array(np.uint32, MOST_SUSPECTS)  # instructions to report when they first run
     run_starts: Any = array(np.uint32, MOST_RUNS)
     run_kinds: Any = array(np.uint8, MOST_RUNS)
     contract_starts: Any = array(np.uint32, MOST_CONTRACTS)

@@ -3,25 +3,30 @@
 from gbakit import hardware as hw
 from gbakit.hardware import FRAME_CYCLES
 from gbakit.machine import state
+from gbakit.machine.cpu import segments
 from gbakit.machine.cpu import state as cpu
-from gbakit.machine.cpu.state import WORD
+from gbakit.machine.cpu.state import WORD, Segment
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import State
 from gbakit.machine.watch import incidents
 from gbakit.machine.watch import state as watch
 
 SOON, LONG = 3, 64  # frames of one wait after which the host is asked about it
-LONGEST_LOOP = 4  # segments
+LONGEST_LOOP = 6  # segments
+LOOP_CALLS = 2  # how deep the calls that a polling loop makes may go
 LATE_STEPS = 6  # in close succession: fewer are a change of scene
-LONGEST_STEP = 12 * FRAME_CYCLES  # a longer one is loading
+LONGEST_STEP = 12 * FRAME_CYCLES  # a longer one is loading, unless three in a row are alike
 CLOSE = 3 * FRAME_CYCLES
 
 
 @compiled
 def _finished_late(m: State, since: int) -> None:
     notes, cycles = m.notes, since - m.notes.rested_at
-    follows = notes.rested_at - notes.late_at < CLOSE and cycles < LONGEST_STEP
-    notes.late_steps = notes.late_steps + 1 if follows else 0
+    weight = 1
+    if cycles >= LONGEST_STEP:
+        weight = LATE_STEPS // 2 if abs(cycles - notes.late_cycles) < cycles >> 4 else 0
+    follows = notes.rested_at - notes.late_at < CLOSE and weight > 0
+    notes.late_steps = notes.late_steps + weight if follows else 0
     notes.late_at, notes.late_cycles, notes.rest_site = since, cycles, incidents.culprit(m)
 
 
@@ -35,15 +40,31 @@ def rested(m: State, cycles: int) -> None:
 
 
 @compiled
+def handler_returned(m: State, handler: int) -> None:
+    """The program's interrupt handler is back in the BIOS."""
+    notes, cycles = m.notes, m.clock - m.notes.interrupted_at
+    is_late = cycles > FRAME_CYCLES and notes.rested_at <= notes.interrupted_at
+    notes.late_handlers = notes.late_handlers + 1 if is_late else 0
+    if notes.late_handlers > LATE_STEPS:
+        incidents.report_at(m, watch.HANDLER_OVERRUN, handler, notes.busy_site, handler, 0, cycles)
+
+
+@inline
+def _taken(m: State, segment: Segment) -> int:
+    """The slot that a segment's branch leads to; for a call, the one that it comes back to."""
+    return segments.decoded(m, wide(segment.link)) if segment.link else wide(segment.taken)
+
+
+@compiled
 def _reaches(m: State, slot: int, goal: int, steps: int) -> bool:
     """Whether so many segments, which only read, lead from a slot to the goal."""
     segment = m.segments[slot]
-    if not steps or not slot or not segment.length or segment.link:
+    if not steps or not slot or not segment.length:
         return not steps and slot == goal
     for index in range(segment.count):
         if segment.operations[index].kind >= cpu.STORE32:
             return False
-    if _reaches(m, segment.taken, goal, steps - 1):
+    if _reaches(m, _taken(m, segment), goal, steps - 1):
         return True
     return _reaches(m, segment.following, goal, steps - 1)
 
@@ -58,19 +79,19 @@ def _report_wait(m: State, kind: int, site: int, frames: int, end: int) -> None:
 
 
 @compiled
-def _watch_loop(m: State, goal: int) -> None:
-    """Find the loop that a slot is in, and have the hook note when one of its exits runs."""
+def _watch_loop(m: State, goal: int) -> bool:
+    """Find the loop that a slot is in, if any; have the hook note when one of its exits runs."""
     steps = 1
     while steps <= LONGEST_LOOP and not _reaches(m, goal, goal, steps):
         steps += 1
     if steps > LONGEST_LOOP:
-        return
+        return False
     slot, first, last, exits, has_left = goal, WORD, 0, 0, False
     for left in range(steps - 1, -1, -1):
         segment = m.segments[slot]
         first = min(first, segment.key & WORD)
         last = max(last, (segment.key & WORD) + (segment.length << 2 >> (segment.key & 1)))
-        slot, other = wide(segment.taken), wide(segment.following)
+        slot, other = _taken(m, segment), wide(segment.following)
         if not _reaches(m, slot, goal, left):
             slot, other = other, slot
         if other:
@@ -81,12 +102,26 @@ def _watch_loop(m: State, goal: int) -> None:
     stays = exits and not has_left and notes.loop_site == first
     notes.loop_site, notes.loop_frames = first, notes.loop_frames + 1 if stays else 0
     _report_wait(m, watch.POLLING, first, notes.loop_frames, last)
+    return True
+
+
+@compiled
+def _watch_polling(m: State) -> None:
+    """The frame was spent in a loop: the running code's, or that of one of its callers."""
+    slot = m.previous if m.previous else m.last
+    if _watch_loop(m, slot):
+        return
+    for depth in range(m.depth, max(0, m.depth - LOOP_CALLS), -1):
+        call = m.calls[depth & watch.MOST_CALLS - 1]
+        if call.kind != watch.ROUTINE or _watch_loop(m, segments.decoded(m, wide(call.back))):
+            return
 
 
 @compiled
 def frame_ended(m: State) -> None:
     """VBlank begins."""
     notes, call = m.notes, m.calls[m.depth & watch.MOST_CALLS - 1]
+    notes.busy_site = incidents.culprit(m)
     if m.depth == notes.sleep_depth and call.site == notes.sleep_site and m.depth:
         notes.sleep_frames += 1
         _report_wait(m, watch.SLEEPING, notes.sleep_site, notes.sleep_frames, 0)
@@ -94,8 +129,8 @@ def frame_ended(m: State) -> None:
         if m.asleep != state.CRASHED and m.last_waited >= FRAME_CYCLES:
             _report_wait(m, watch.SLEEPING, wide(notes.writers[hw.POSTFLG >> 1]), SOON, 0)
     elif m.last_waited > FRAME_CYCLES // 4:
-        _watch_loop(m, m.previous if m.previous else m.last)
+        _watch_polling(m)
     elif notes.late_steps >= LATE_STEPS and m.clock - notes.rested_at > FRAME_CYCLES // 2:
-        pc, site = incidents.culprit(m), notes.rest_site
+        pc, site = notes.busy_site, notes.rest_site
         if m.clock - notes.late_at < CLOSE:
             incidents.report_at(m, watch.OVERRUN, site, pc, site, 0, notes.late_cycles)
