@@ -72,9 +72,7 @@ def _check(m: State, address: int, size: int, value: int, stores: bool) -> None:
         readable, writable = READABLE[first] | READABLE[last], WRITABLE[first] | WRITABLE[last]
         if stores:
             notes.writers[first] = notes.writers[last] = site
-            if (
-                2 * first == hw.KEYINPUT and 0 < value <= 0xFFFF
-            ):  # nothing for the register beside it
+            if 2 * first == hw.KEYINPUT and 0 < value <= 0xFFFF:  # with nothing for KEYCNT
                 writable = WRITABLE[first]
         if sweeps or (writable if stores else readable):
             return

@@ -27,7 +27,7 @@ UNITS = {
     "synth": ("sound/synth*.py",),
 }
 CONSOLE = ("video", "core")  # what every run needs
-SHARED = ("../hardware.py", "state.py", "video/state.py", "native/*.py")
+SHARED = ("../hardware.py", "state.py", "*/*state.py", "native/*.py")
 
 _loaded: set[str] = set()
 _log = logging.getLogger("gbakit")
