@@ -11,7 +11,6 @@ from gbakit.machine.watch import state as watch
 _RESULTS = {0x06: 0b1011, 0x07: 0b1011, 0x08: 1, 0x09: 1, 0x0A: 1, 0x0D: 1, 0x1F: 1}
 _ARGUMENTS = {0x01: 1, 0x04: 3, 0x06: 3, 0x07: 3, 0x08: 1, 0x09: 1, 0x0A: 3, 0x0B: 7, 0x0C: 7}
 _ARGUMENTS |= {0x0E: 7, 0x0F: 15, 0x10: 7, 0x19: 1, 0x1F: 7} | dict.fromkeys(range(0x11, 0x19), 3)
-RESETS = (0x00, 0x26)
 _MOST_FOLLOWED = 64  # instructions
 
 
@@ -37,7 +36,7 @@ def called(scene: Scene) -> Finding | None:
             "that is SoftReset: the program starts again from the top",
             f"write `swi {meant:#04x} << 16`{name}; only Thumb code takes the number as it is",
         )
-    return None if call in RESETS else _destroyed(scene, call)
+    return None if call in watch.RESETS else _destroyed(scene, call)
 
 
 def _needs(scene: Scene, found: Instruction) -> int:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gbakit.checks.dossier import dossier
-from gbakit.checks.scene import Scene
 from gbakit.findings import Finding
 from gbakit.machine.machine import Machine
 from gbakit.machine.watch import state as watch
 from gbakit.program import Program
+
+if TYPE_CHECKING:
+    from gbakit.checks.scene import Scene
 
 MOST_OF_A_NAME = 10
 MOST_OF_A_SEVERITY = 40
@@ -54,7 +56,7 @@ _JUDGES = {
     watch.FILL_FROM_ROM: "memory.fill_from_rom",
     watch.STACK_CREEPS: "stack.creeps",
     watch.FLAGS_NOT_SET: "waits.flags_not_set",
-    watch.SUSPECT: "suspects.reached",
+    watch.SUSPECT: "slips.reached",
 }
 
 # After an error of one of these names the CPU is lost, and whatever it does next means nothing.
@@ -92,6 +94,8 @@ class Checker:
 
     def attend(self, machine: Machine) -> None:
         """Judge the incidents that stopped the machine."""
+        from gbakit.checks.scene import Scene
+
         for incident in _in_order(machine.take_incidents()):
             if self.progress.is_lost:
                 break
@@ -137,7 +141,7 @@ class Checker:
             self.resume(machine, Progress(self.progress.findings, explained, before.is_lost))
 
 
-def _traced_back(scene: Scene, finding: Finding) -> Finding:
+def _traced_back(scene: "Scene", finding: Finding) -> Finding:
     """Without an ELF, code that runs in the wrong state shows only by the errors that it makes."""
     from gbakit.checks import flow
 

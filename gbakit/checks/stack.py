@@ -5,7 +5,7 @@ from itertools import takewhile
 from gbakit import hardware as hw
 from gbakit.checks.instructions import Instruction, numbers, register_name
 from gbakit.checks.scene import Call, Scene
-from gbakit.findings import Finding
+from gbakit.findings import Finding, Severity
 from gbakit.machine.cpu.state import LR, MODE, PC, SP
 from gbakit.machine.cpu.status import IRQ
 from gbakit.machine.watch import state as watch
@@ -39,6 +39,13 @@ def _leaves_main_loop(scene: Scene, branch: Instruction) -> bool:
     return branch in loop and scene.instruction not in loop
 
 
+def entered_by_b(scene: Scene, branch: Instruction, severity: Severity, effect: str) -> Finding:
+    callee = scene.routine_name(branch.target or 0)
+    message = f"this enters {callee} with `b`, which leaves no return address in lr"
+    fix = f"write `bl {callee}`" + ", with the same condition" * branch.is_conditional
+    return scene.finding(severity, "bad-return", message, effect, fix, branch.address)
+
+
 def branch_for_call(scene: Scene) -> Finding | None:
     """A `b` that led to this return, where a `bl` was meant."""
     branches = [one for one in body(scene) if one.kind == "branch"]
@@ -52,13 +59,9 @@ def branch_for_call(scene: Scene) -> Finding | None:
             continue
         entered = scene.code.run_by(target)
         if scene.instruction in entered and one not in entered:
-            return scene.error(
-                "bad-return",
-                f"this enters {callee[0]} with `b`, which leaves no return address in lr",
-                f"the return at {scene.place(scene.pc)} uses an old one, and never comes back here",
-                f"write `bl {callee[0]}`" + ", with the same condition" * one.is_conditional,
-                one.address,
-            )
+            returns = scene.place(scene.pc)
+            effect = f"the return at {returns} uses an old one, and never comes back here"
+            return entered_by_b(scene, one, "error", effect)
     return None
 
 

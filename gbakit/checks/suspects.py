@@ -1,19 +1,19 @@
-"""Slips that the source shows by itself. Each is reported when its instruction first runs."""
+"""Finds the slips that the source shows by itself. slips.py judges each when it first runs."""
 
 import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from gbakit.checks.bios import RESETS
 from gbakit.checks.instructions import Instruction, decode, numbers
-from gbakit.checks.scene import Scene
-from gbakit.checks.stack import register_list
-from gbakit.findings import Finding
 from gbakit.machine.cpu.state import LR, PC
+from gbakit.machine.watch.state import RESETS
 from gbakit.program import Program, Routine
 
-_SAYS_SO = re.compile(
-    r"(?:@|//|/\*).*\b(?:fall|drop|runs? on|go(?:es)? on|continu|cai\b|segue)", re.IGNORECASE
+_EARLY_BRANCH = re.compile(
+    r"^[ \t]*b[ \t]+[a-z_]\w*[ \t\r]*(?:@.*)?\n"
+    r"(?:[ \t\r]*(?:@.*)?\n){0,8}"
+    r"[ \t]*(?!b\s|nop)[a-z]+[ \t]+[^\s:=]",
+    re.IGNORECASE | re.MULTILINE,
 )
 _KEPT = range(4, 12)  # the registers that a routine pushes only to give them back
 
@@ -22,8 +22,20 @@ def find(program: Program) -> list[int]:
     """The addresses of the instructions to judge."""
     routines = [routine for routine in program.routines if routine.path]
     found = [_open_end(program, routine) for routine in routines]
-    found += [pair[1] for routine in routines if (pair := _crossed_pop(program, routine))]
-    return sorted(one.address for one in found if one)
+    found += [pair[1] for routine in routines if (pair := crossed_pop(program, routine))]
+    return sorted(one.address for one in [*found, *_early_branches(program)] if one)
+
+
+def _early_branches(program: Program) -> Iterator[Instruction | None]:
+    """Each `b label` that is followed by an instruction which has no label."""
+    places = {
+        (path, text.count("\n", 0, match.start()) + 1)
+        for path, text in program.sources.texts.items()
+        for match in _EARLY_BRANCH.finditer(text)
+    }
+    for address, place in program.lines.items() if places else ():
+        if place in places:
+            yield _at(program, address)
 
 
 def _at(program: Program, address: int) -> Instruction | None:
@@ -53,7 +65,7 @@ def _to_return(program: Program, routine: Routine) -> Iterator[Instruction]:
         address += found.size
 
 
-def _crossed_pop(program: Program, routine: Routine) -> tuple[Instruction, Instruction] | None:
+def crossed_pop(program: Program, routine: Routine) -> tuple[Instruction, Instruction] | None:
     """A push that starts a routine without a header, and the pop that gives its words to others."""
     first = _at(program, routine.start) if routine.changes is None else None
     if first is None or not first.pushes:
@@ -75,46 +87,3 @@ def _crossed_pop(program: Program, routine: Routine) -> tuple[Instruction, Instr
     is_shuffled = sorted(pair[1] for pair in pairs) == sorted(pair[3] for pair in pairs)
     wrong = [(push, pop) for push, old, pop, _ in pairs if is_shuffled or old in _KEPT]
     return wrong[-1] if wrong else None
-
-
-def reached(scene: Scene) -> Finding | None:
-    program, found = scene.program, scene.instruction
-    routine = program.routine_at(scene.pc & ~1)
-    pair = _crossed_pop(program, routine) if routine else None
-    if pair and pair[1].address == scene.pc:
-        return scene.warning(
-            "wrong-pop",
-            f"this pops {register_list(found)}, but the stack holds what "
-            f"{scene.place(pair[0].address)} pushed: {register_list(pair[0])}",
-            "the stack has no names, only an order, so the caller gets other registers' values",
-            "pop the same registers, in the opposite order to the pushes",
-        )
-    following = program.routine_at(found.following & ~1)
-    if routine is None or following is None or _is_meant(scene, following):
-        return None
-    return scene.warning(
-        "runs-into-routine",
-        f"{routine.name} has no return here, so the CPU runs on into {following.name}",
-        f"a label does not stop the CPU: {following.name} runs too, though nothing called it",
-        "end a routine with `bx lr` and the program with a loop (`b .`); if this is meant, "
-        "say `@ falls through` here",
-    )
-
-
-def _is_meant(scene: Scene, following: Routine) -> bool:
-    """Whether a comment says so, or the last instruction prepares for the routine after it."""
-    last, place, body = scene.instruction, scene.place(scene.pc), []
-    if place.path and place.line:
-        end = following.line if following.path == place.path else place.line + 2
-        lines = scene.program.sources.lines(place.path)[max(0, place.line - 2) : end]
-        body = [] if any(map(_SAYS_SO.search, lines)) else scene.code.run_by(last.following)
-    earlier = scene.code.before(last.address)
-    has_all_cases = last.jumps and earlier.jumps and (last.word ^ earlier.word) >> 28 == 1
-    if has_all_cases or not any(one.sets(PC) for one in body):
-        return True
-    fresh = last.writes & (1 << 13) - 1 if not last.pops else 0
-    for one in sorted(body):
-        if one.reads & fresh and not one.pushes:
-            return True
-        fresh &= ~one.writes
-    return bool(fresh & sum(1 << number for number in following.inputs))

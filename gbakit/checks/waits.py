@@ -216,6 +216,15 @@ def flags_not_set(scene: Scene) -> Finding:
     fix = "put a `cmp` or a `tst` just before it: loads, `mov` and `add` leave the flags alone"
     if sums:
         fix = f"add an s at {scene.place(sums[-1].address)}, as in `subs`, or use `cmp`"
+    if scene.value:
+        is_call = scene.code.at(scene.value).kind == "call"
+        return scene.warning(
+            "flags-not-set",
+            "this branch tests the flags, but the `sub` before it does not set them",
+            f"they are as the {'call' if is_call else 'inner loop'} at {scene.place(scene.value)} "
+            "left them, so the count does not matter",
+            fix,
+        )
     return scene.error(
         "flags-not-set",
         "this branch tests the flags, but no instruction in its loop sets them",

@@ -9,6 +9,7 @@ from gbakit.machine.watch import incidents
 from gbakit.machine.watch import state as watch
 
 LONGEST_LOOP = 256  # bytes
+CALL, COUNT_DOWN = 0xEB, 0xE2400001  # the top byte of `bl`, and `sub r0, r0, #1`
 
 
 @inline
@@ -85,15 +86,21 @@ def _keeps_flags(word: int) -> bool:
 
 @compiled
 def _check_loop(m: State, pc: int) -> None:
-    """An ARM instruction may branch back, on a condition that nothing since its target changes."""
+    """An ARM instruction may branch back on flags that nothing in the loop sets for it."""
     word = memory.fetch(m, pc)
     start = pc + 8 + 4 * signed(word, 24)
     if word >> 24 & 15 != 10 or word >> 28 >= ALWAYS or not 0 < pc - start <= LONGEST_LOOP:
         return
-    for address in range(start, pc, 4):
-        if not _keeps_flags(memory.fetch(m, address)):
-            return
-    incidents.report_at(m, watch.FLAGS_NOT_SET, pc, pc, start, 0, 0)
+    address = pc - 4
+    while address >= start and _keeps_flags(memory.fetch(m, address)):
+        address -= 4
+    if address < start:
+        incidents.report_at(m, watch.FLAGS_NOT_SET, pc, pc, start, 0, 0)
+        return
+    last, earlier = memory.fetch(m, pc - 4), memory.fetch(m, address)
+    is_spent = earlier >> 23 == word >> 23 or earlier >> 24 == CALL  # as by an inner loop's branch
+    if is_spent and last == COUNT_DOWN | (last >> 12 & 15) * 0x11000:
+        incidents.report_at(m, watch.FLAGS_NOT_SET, pc, pc, start, 0, address)
 
 
 @compiled

@@ -39,6 +39,7 @@ HANDLER_CALL, HANDLER_RETURN = 0x134, 0x138
 
 # The numbers of the BIOS calls that are watched.
 HALT, STOP, INTR_WAIT, VBLANK_INTR_WAIT, DIV, DIV_ARM, CUSTOM_HALT = 2, 3, 4, 5, 6, 7, 0x27
+RESETS = (0x00, 0x26)
 
 # Call.kind
 ROUTINE, INTERRUPT, BIOS_CALL = 0, 1, 2
