@@ -27,8 +27,8 @@ from gbakit.machine.native import compiled, inline, lowest_bit, signed
 from gbakit.machine.native import count_bits as count
 from gbakit.machine.state import State
 
-# Draft.ending
-GOES_ON, FALLS_THROUGH, BRANCHES, JUMPS = range(4)
+# Draft.ending, which is 0 while the segment goes on
+FALLS_THROUGH, BRANCHES, JUMPS = 1, 2, 3
 
 N, Z, C, V = 1 << 27, 1 << 26, 1 << 25, 1 << 24
 FLAGS = N | Z | C | V

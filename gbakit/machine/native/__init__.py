@@ -18,12 +18,8 @@ __all__ = ["Record", "array", "compiled", "entry", "external", "field", "inline"
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-U8 = Annotated[Any, np.uint8]
 U16 = Annotated[Any, np.uint16]
 U32 = Annotated[Any, np.uint32]
-I16 = Annotated[Any, np.int16]
-I32 = Annotated[Any, np.int32]
-I64 = Annotated[Any, np.int64]
 Words = Annotated[Any, "pointer to uint32"]
 
 
