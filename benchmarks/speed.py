@@ -4,7 +4,8 @@
 
 gbakit has its default settings, with the checks on. mGBA is its libretro core in its fastest
 headless setting, but for `screen`, where it draws. Each time is the least of three, in CPU
-seconds, and includes making the console. FOLDER holds other people's .gba files.
+seconds, and includes making the console and translating the ROM's code. FOLDER holds other
+people's .gba files.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from statistics import geometric_mean
 
 from gbakit import GBA, kit
 from gbakit.console import Console
+from gbakit.machine import board
 from gbakit.mgba import MGBA
 from gbakit.playthrough import parser
 from gbakit.playthrough.runner import Playthrough
@@ -35,6 +37,7 @@ Rows = Iterator[tuple[str, Work]]
 def seconds(work: Work, make: Make) -> float:
     times = []
     for _ in range(3):
+        board._spare.clear()  # or a second try would find the ROM's code translated already
         start = time.process_time()
         work(make)
         times.append(time.process_time() - start)
@@ -100,8 +103,11 @@ def each_frame(look: Callable[[Console], object]) -> Rows:
 
 
 def outside(folder: Path | None) -> Rows:
+    def load_and_run(path: Path, make: Make) -> None:
+        press(Program.load(path), [[(0, 1800)]], make)
+
     for path in sorted(folder.rglob("*.gba")) if folder else ():
-        yield path.name, partial(press, Program.load(path), [[(0, 1800)]])
+        yield path.name, partial(load_and_run, path)
 
 
 def main() -> None:
