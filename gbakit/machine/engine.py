@@ -11,7 +11,7 @@ from gbakit.errors import GbakitError
 from gbakit.machine.cpu.state import CARRY, HANDLERS, NEAR, SLOT_SHIFT, SLOTS
 from gbakit.machine.native import loader
 
-PAGE_BYTES = 1 << 17  # Unicorn links blocks directly only within a page
+PAGE_BYTES = 1 << 18  # Unicorn links blocks directly only within a page
 TRANSLATION_BYTES = 32 << 20  # Unicorn would reserve 1 GiB
 # Unicorn 2.1.4 on any 64-bit host: where `struct uc_struct` keeps its pointer to the CPU, and how
 # far into the CPU its register file may lie.

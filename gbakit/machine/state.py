@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gbakit import hardware as hw
-from gbakit.machine.cpu.state import NEAR, SLOT_WORDS, SLOTS, Draft, KnownWait, Lap, Segment
+from gbakit.machine.cpu.state import NEAR, SLOT_SHIFT, SLOTS, Draft, KnownWait, Lap, Segment
 from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.video.state import Renderer
 from gbakit.machine.watch import state as watch
@@ -235,5 +235,5 @@ class State(Record):
     transfer: Any = array(np.uint8, TRANSFER_SIZE)
     slot_table: Any = array(np.uint16, 2 * SLOTS)
     segments: Any = array(Segment, SLOTS)
-    code: Any = array(np.uint32, SLOTS * SLOT_WORDS)
+    code: Any = array(np.uint32, SLOTS << SLOT_SHIFT - 2)
     trace: Trace

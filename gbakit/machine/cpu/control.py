@@ -7,7 +7,7 @@ from gbakit.machine.chips import bus, clock, memory
 from gbakit.machine.cpu import segments, status
 from gbakit.machine.cpu import state as cpu
 from gbakit.machine.cpu.decode import rotate
-from gbakit.machine.cpu.state import LR, SLOT_SHIFT, SLOT_WORDS, WORD, Operation
+from gbakit.machine.cpu.state import LR, WORD, Operation
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import Words, compiled, inline, signed, wide
 from gbakit.machine.state import State
@@ -20,7 +20,7 @@ CONVINCING = 32  # jumps by which another target must lead to become the guess; 
 @compiled
 def _exit_elsewhere(m: State, slot: int, key: int) -> None:
     segment, target = m.segments[slot], segments.decoded(m, key)
-    m.code[slot * SLOT_WORDS + cpu.EXIT_WORD] = target << SLOT_SHIFT
+    m.code[segments.word_index(slot, cpu.EXIT_WORD)] = segments.start(target)
     if segment.lead and target != segment.rival:
         segment.lead -= 1
     else:

@@ -88,7 +88,7 @@ def _divert(m: State, slot: int) -> None:
     if slot == STOP:
         unicorn.uc_emu_stop(m.unicorn)
     else:
-        unicorn.go_to(m, slot << SLOT_SHIFT)
+        unicorn.go_to(m, segments.start(slot))
 
 
 @compiled
@@ -143,9 +143,9 @@ def _run_if_admitted(m: State, slot: int, time: int) -> None:
 @entry
 def on_block(engine: int, address: int, size: int, m: State) -> None:
     """Unicorn's block hook."""
-    if address & (1 << SLOT_SHIFT) - 1:  # the second of a slot's two branches is a block too
-        return
     slot = address >> SLOT_SHIFT & cpu.SLOTS - 1
+    if address != segments.start(slot):  # the second of a slot's two branches is a block too
+        return
     segment, previous = m.segments[slot], m.segments[m.previous & cpu.SLOTS - 1]
     taken = -wide(previous.taken == slot)
     time = m.clock + (previous.refill & taken)
@@ -173,7 +173,7 @@ def run(m: State, keys: int, frame: int, cycle: int) -> int:
     slot = _route(m)
     if slot != STOP:
         _detour(m, slot)
-        fault = unicorn.uc_emu_start(m.unicorn, slot << SLOT_SHIFT, unicorn.NOWHERE, 0, 0) & WORD
+        fault = unicorn.uc_emu_start(m.unicorn, segments.start(slot), unicorn.NOWHERE, 0, 0) & WORD
         if fault:
             clock.give_up(m, state.ENGINE_FAULT, fault)
     status.store(m)

@@ -3,7 +3,7 @@
 from gbakit.machine.chips import clock, memory
 from gbakit.machine.cpu import decode, unicorn
 from gbakit.machine.cpu import state as cpu
-from gbakit.machine.cpu.state import ALWAYS, EXIT_WORD, SLOT_SHIFT, SLOT_WORDS, SLOTS, WORD, Segment
+from gbakit.machine.cpu.state import ALWAYS, EXIT_WORD, SLOT_SHIFT, SLOTS, WORD, Segment
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.state import CODE_FULL, NEVER, PAGE_SHIFT, ROM_AT, State
 from gbakit.machine.watch import code
@@ -16,6 +16,18 @@ SPARE_SLOTS = 256  # enough to reach the next stop
 # One instruction needs at most 4 operations or 5 words, and a segment's ending 2 words.
 OPERATION_ROOM = cpu.MOST_OPERATIONS - 4
 WORD_ROOM = EXIT_WORD - 7
+
+
+@inline
+def start(slot: int) -> int:
+    """The address of a slot's code. Neighbours are staggered, not to share Unicorn's jump cache."""
+    return slot << SLOT_SHIFT | (slot & 15) << 2
+
+
+@inline
+def word_index(slot: int, word: int) -> int:
+    """Where a word of a slot is in State.code."""
+    return (start(slot) >> 2) + word
 
 
 @inline
@@ -110,7 +122,7 @@ def _tail(m: State, segment: Segment) -> None:
 
 @inline
 def _branch(slot: int, word: int, condition: int, target: int) -> int:
-    return condition << 28 | 0x0A000000 | (target - slot) * SLOT_WORDS - word - 2 & 0xFFFFFF
+    return condition << 28 | 0x0A000000 | word_index(target, -2) - word_index(slot, word) & 0xFFFFFF
 
 
 @compiled
@@ -124,9 +136,7 @@ def guess(m: State, slot: int, target: int) -> None:
     segment = m.segments[slot]
     segment.guess, segment.guess_key = target, m.segments[target].key
     segment.guesses, segment.lead = min(segment.guesses + 1, 10), 0
-    m.code[slot * SLOT_WORDS + segment.guess_word] = _branch(
-        slot, segment.guess_word, EQUAL, target
-    )
+    m.code[word_index(slot, segment.guess_word)] = _branch(slot, segment.guess_word, EQUAL, target)
     unicorn.forget(m, slot << SLOT_SHIFT, slot + 1 << SLOT_SHIFT)
 
 
@@ -204,8 +214,8 @@ def _decode(m: State, slot: int, first_word: int) -> None:
         known.slot = 0
     differs = False
     for index in range(draft.words):
-        differs |= m.code[slot * SLOT_WORDS + index] != draft.code[index]
-        m.code[slot * SLOT_WORDS + index] = draft.code[index]
+        differs |= m.code[word_index(slot, index)] != draft.code[index]
+        m.code[word_index(slot, index)] = draft.code[index]
     if differs and had_code:
         unicorn.forget(m, slot << SLOT_SHIFT, slot + 1 << SLOT_SHIFT)
         m.rewritten = 1

@@ -17,8 +17,8 @@ WORD = 0xFFFFFFFF
 
 # A segment is a run of instructions. Its operations come first and run in the block hook; its
 # arithmetic and its last branch follow, as ARM code in a slot of Unicorn's only memory.
-SLOT_SHIFT = 7
-SLOT_WORDS = (1 << SLOT_SHIFT) // 4
+SLOT_SHIFT = 8
+SLOT_WORDS = 32  # from where it starts: see segments.start
 SLOTS = 1 << 15
 EXIT_WORD = SLOT_WORDS - 1  # holds the slot that an indirect jump goes to
 MOST_OPERATIONS = 13
@@ -83,14 +83,15 @@ class Segment(Record):
     rival: int = field(np.uint16)  # the slot that is gaining on the guess
     lead: int = field(np.uint16)  # by how many jumps
     keeps: int = field(np.uint16)  # as a routine, the registers that its header says it keeps
+    has_run: int = field(np.uint8)  # since the watchers last cleared this and `fresh`
     key: int
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
     guesses: int = field(np.uint8)  # how often the guess has changed
     guess_word: int = field(np.uint8)  # where in the slot the branch to it is
     following: int = field(np.uint16)  # the slot that it falls into, or 0
     inputs: int = field(np.int32)  # for a waiting loop, the registers that it depends on; else -1
-    has_run: int = field(np.uint8)  # since the watchers last cleared this and `fresh`
     operations: Any = array(Operation, MOST_OPERATIONS + 1)
+    padding: Any = array(np.uint8, 16)  # to a whole number of the host's cache lines
 
 
 class Draft(Record):

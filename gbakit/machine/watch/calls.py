@@ -6,8 +6,8 @@ A return that goes elsewhere than to the last caller is common in correct progra
 
 from gbakit import hardware as hw
 from gbakit.machine.chips import memory
+from gbakit.machine.cpu import segments, status
 from gbakit.machine.cpu import state as cpu
-from gbakit.machine.cpu import status
 from gbakit.machine.cpu.state import LR, SP, Operation
 from gbakit.machine.cpu.unicorn import registers
 from gbakit.machine.native import compiled, entry, inline, wide
@@ -131,6 +131,11 @@ def _unwind(m: State, op: Operation, target: int) -> None:
 
 
 @inline
+def _keeps(m: State, target: int) -> int:
+    return wide(m.segments[segments.decoded(m, target)].keeps)
+
+
+@inline
 def jumped(m: State, op: Operation, target: int) -> None:
     """An indirect jump, which may be a call or a return."""
     r, call = registers(m), m.calls[m.depth & MOST_CALLS - 1]
@@ -152,9 +157,9 @@ def jumped(m: State, op: Operation, target: int) -> None:
     elif op.pc < hw.BIOS_SIZE and target < hw.BIOS_SIZE:
         return
     elif links:
-        enter(m, op.pc - 2, target, following, watch.ROUTINE, code.keeps(m, target))
+        enter(m, op.pc - 2, target, following, watch.ROUTINE, _keeps(m, target))
     elif r[LR] | 1 == following | 1 and not op.flags & cpu.RETURNS:
-        enter(m, op.pc, target, following, watch.ROUTINE, code.keeps(m, target))
+        enter(m, op.pc, target, following, watch.ROUTINE, _keeps(m, target))
     elif op.flags & (cpu.RETURNS | cpu.EXCHANGES):
         _unwind(m, op, target)
     m.notes.jump_site, m.notes.jump_target = op.pc, target
