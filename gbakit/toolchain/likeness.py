@@ -12,17 +12,29 @@ _ALIGNMENT = re.compile(
 )
 _HASH_AFTER_EQUALS = re.compile(rb"^([^@\"\n]*\bldr\w*[ \t]+\w+[ \t]*,[ \t]*=)[ \t]*#", re.I | re.M)
 _EQUALS_HASH = re.compile(rb"=[ \t]*#")
+_SHORT_MULTIPLY = re.compile(
+    rb"(?:mul|MUL)(?<![\w.]...)[sS]?(?:\w\w)?[ \t]+(\w+)[ \t]*,[ \t]*\w+(?=[ \t]*(?:[@;]|$))", re.M
+)
+_BARE_SHIFT = re.compile(rb",[ \t]*(?:lsl|lsr|asr|ror|LSL|LSR|ASR|ROR)[ \t]+(?=\d)")
 _BARE_SECTION = re.compile(rb"^[ \t]*+\.section[ \t]+([\w.]+)(?=[ \t]*(?:@|$))", re.I | re.M)
 _USUAL_SECTIONS = {b".text", b".rodata", b".data", b".bss", b".iwram", b".ewram", b".sbss"}
 _OTHER_PC_LOAD = re.compile(r"\bldr\w*[ \t]+\w+[ \t]*,[ \t]*(?:\[[ \t]*(?:pc|r15)|[\w.])", re.I)
 
 
+def _extended(match: re.Match[bytes], more: bytes) -> bytes:
+    """What was matched and more, unless it may be in a string."""
+    line_start = match.string.rfind(b"\n", 0, match.start()) + 1
+    return match[0] if b'"' in match.string[line_start : match.start()] else match[0] + more
+
+
 def source_for_llvm(text: bytes, placed: Container[bytes]) -> bytes:
-    """GNU as takes `ldr r0, =#1`, and in code it pads an odd number of bytes with a zero.
+    """GNU as takes `ldr r0, =#1`, `mul r0, r1` and `lsl 2`, and pads odd bytes in code with 0.
 
     GNU ld links code in a section without flags, if the script has `placed` it among other code.
     """
     text = _HASH_AFTER_EQUALS.sub(rb"\1", text) if _EQUALS_HASH.search(text) else text
+    text = _SHORT_MULTIPLY.sub(lambda m: _extended(m, b", " + m[1]), text)
+    text = _BARE_SHIFT.sub(lambda m: _extended(m, b"#"), text)
     text = _BARE_SECTION.sub(lambda m: m[0] + b', "ax"' if m[1] in placed else m[0], text)
     return _ALIGNMENT.sub(rb"\1.balign 2, 0; \2", text)
 

@@ -23,6 +23,7 @@ _OPENS_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.(?:macro|rept?|irpc?)\b", re.I
 _CLOSES_BODY = re.compile(rb"^\s*(?:[\w.$]+:\s*)?\.end(?:m|macro|r)\b", re.I)
 _LOSES_COUNT = re.compile(rb"\.(?:include|else|end)|\*/", re.I)
 _NOTABLE = re.compile(rb"\.(?:macro|rep|irp|end|include|else).*"), re.compile(rb"\*/.*")
+_INCLUDE_THEN_MORE = re.compile(rb'(\s*\.include\s+"[^"]*")\s*;', re.I)
 _MAY_END_LOOP = re.compile(rb"\.if|\.macro|\.rept|/\*", re.I)
 _LINE_MARK = re.compile(rb'# (\d+) "((?:\\.|[^"\\])*)"[ \d]*$')
 
@@ -180,8 +181,12 @@ def _marked(
             lines.append(b"# %d %s" % (number, _quoted(path)))
             origins.append((path, number))
             lost = False
-        lines.append(line)
-        origins.append((path, number))
+        if depth == 0 and line in notable and (first := _INCLUDE_THEN_MORE.match(line)):
+            lines += [first[1], b"# %d %s" % (number, _quoted(path)), line[first.end() :]]
+            origins += [(path, number)] * 3
+        else:
+            lines.append(line)
+            origins.append((path, number))
         if line in notable:
             depth = max(0, depth + bool(_OPENS_BODY.match(line)) - bool(_CLOSES_BODY.match(line)))
             lost = lost or bool(_LOSES_COUNT.search(line))

@@ -29,7 +29,10 @@ def in_each_state(case, *names):
         for param in in_each_state(case, name, form)
     ],
 )
-def test_a_mistake_is_named_at_its_line(assemble, findings, name, case, state):
+def test_a_mistake_is_named_at_its_line(request, assemble, findings, name, case, state):
+    if "needs" in case:
+        request.getfixturevalue(case["needs"])
+        request.getfixturevalue("monkeypatch").setenv("GBAKIT_TOOLCHAIN", case["needs"])
     program = assemble(case["code"], state, case.get("start", False))
     found = findings(program, case.get("frames", 90))
     told = "\n".join(map(str, found))

@@ -114,7 +114,7 @@ def test_a_build_that_is_stopped_leaves_nothing(game, python, contents, sent, co
     Path("slow.s").write_text(".rept 30000\n.rept 30000\n.set x, 1\n.endr\n.endr\n")
     before = contents(game)
     process = python("-m", "gbakit", "build", "-v", "slow.s", env={"TMPDIR": game})
-    assert "slow.s" in process.stdout.readline()
+    assert ".o" in process.stdout.readline()  # the assembler's command
     process.send_signal(sent)
     assert (process.wait(60), contents(game)) == (code, before)
 
