@@ -24,7 +24,9 @@ PALETTE_SIZE = 0x400
 VRAM_SIZE = 0x18000
 OAM_SIZE = 0x400
 ROM_SIZE = 0x2000000
-LARGEST_SAVE = 0x20000  # the bigger flash chip
+# The sizes of the save chips.
+SMALL_EEPROM, LARGE_EEPROM, SRAM_SIZE, FLASH_BANK = 0x200, 0x2000, 0x8000, 0x10000
+LARGEST_SAVE = 2 * FLASH_BANK
 
 # Offsets in VRAM: where the bitmaps end, and where the sprites' tiles start.
 MODE_3_END, MODE_4_PAGE, MODE_4_END, SECOND_PAGE = 0x12C00, 0x9600, 0x13600, 0xA000

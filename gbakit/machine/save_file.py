@@ -2,18 +2,25 @@
 
 import re
 
+from gbakit import hardware as hw
 from gbakit.errors import InputError
 from gbakit.machine.state import EEPROM, FLASH, SRAM, UNKNOWN_SAVE
 
 _BY_NAME = {
     b"EEPROM": (EEPROM, 0),  # its size shows when it is first used
-    b"SRAM": (SRAM, 0x8000),
-    b"SRAM_F": (SRAM, 0x8000),
-    b"FLASH": (FLASH, 0x10000),
-    b"FLASH512": (FLASH, 0x10000),
-    b"FLASH1M": (FLASH, 0x20000),
+    b"SRAM": (SRAM, hw.SRAM_SIZE),
+    b"SRAM_F": (SRAM, hw.SRAM_SIZE),
+    b"FLASH": (FLASH, hw.FLASH_BANK),
+    b"FLASH512": (FLASH, hw.FLASH_BANK),
+    b"FLASH1M": (FLASH, hw.LARGEST_SAVE),
 }
-_BY_SIZE = {0x200: EEPROM, 0x2000: EEPROM, 0x8000: SRAM, 0x10000: FLASH, 0x20000: FLASH}
+_BY_SIZE = {
+    hw.SMALL_EEPROM: EEPROM,
+    hw.LARGE_EEPROM: EEPROM,
+    hw.SRAM_SIZE: SRAM,
+    hw.FLASH_BANK: FLASH,
+    hw.LARGEST_SAVE: FLASH,
+}
 
 
 def _named_chip(rom: bytes) -> tuple[int, int]:

@@ -48,7 +48,6 @@ HALTED, STOPPED, CRASHED = 1, 2, 3
 # Save.kind
 UNKNOWN_SAVE, SRAM, FLASH, EEPROM = range(4)
 
-SAVE_SIZE = 0x20000
 SOUND_LOG_ROWS = 1 << 14
 PRINT_SIZE, PRINTS_KEPT = 256, 64
 TRANSFER_SIZE = 1 << 16
@@ -110,7 +109,7 @@ class Save(Record):
     busy_until: int
     address: int
     bits_to_read: int
-    data: Any = array(np.uint8, SAVE_SIZE)
+    data: Any = array(np.uint8, hw.LARGEST_SAVE)
 
 
 class State(Record):

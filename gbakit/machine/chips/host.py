@@ -28,7 +28,9 @@ def _save_index(m: State, address: int) -> int:
     """Where an address lies in the save's data, or -1."""
     if not hw.SRAM <= address >> 24 < 16 or m.save.kind == state.EEPROM:
         return -1
-    return m.save.bank + (address & 0xFFFF) if m.save.kind == state.FLASH else address & 0x7FFF
+    if m.save.kind == state.FLASH:
+        return m.save.bank + address % hw.FLASH_BANK
+    return address % hw.SRAM_SIZE
 
 
 @entry
@@ -66,6 +68,6 @@ def poke(m: State, start: int, count: int, for_real: int) -> int:
             io.write_half(m, offset & ~1, value << 8 * (offset & 1), 0xFF << 8 * (offset & 1))
         else:
             if m.save.kind == state.UNKNOWN_SAVE:
-                m.save.kind, m.save.size = state.SRAM, 0x8000
+                m.save.kind, m.save.size = state.SRAM, hw.SRAM_SIZE
             m.save.data[_save_index(m, address)] = value
     return count

@@ -4,10 +4,11 @@ Where the ROM does not name its chip, the first store shows which it is.
 """
 
 from gbakit import hardware as hw
+from gbakit.hardware import FLASH_BANK, LARGE_EEPROM, SMALL_EEPROM, SRAM_SIZE
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.state import EEPROM, FLASH, POLLED_CLOCK, SRAM, UNKNOWN_SAVE, State
 
-SRAM_SIZE, BANK_SIZE, SECTOR_SIZE, SMALL_EEPROM, LARGE_EEPROM = 0x8000, 0x10000, 0x1000, 512, 8192
+SECTOR_SIZE = 0x1000
 FIRST_ADDRESS, FIRST_KEY, SECOND_ADDRESS, SECOND_KEY = 0x5555, 0xAA, 0x2AAA, 0x55
 ERASE_CHIP, ERASE_SECTOR, ERASE, IDENTIFY, PROGRAM, BANK, RESET = (
     0x10, 0x30, 0x80, 0x90, 0xA0, 0xB0, 0xF0,
@@ -35,7 +36,7 @@ def read(m: State, offset: int) -> int:
     if save.kind != FLASH:
         return 0xFF
     if save.identifying and offset < 2:
-        return (SANYO if save.size > BANK_SIZE else PANASONIC) >> 8 * offset & 0xFF
+        return (SANYO if save.size > FLASH_BANK else PANASONIC) >> 8 * offset & 0xFF
     value = wide(save.data[save.bank + offset])
     if offset // SECTOR_SIZE == save.address // SECTOR_SIZE and _is_busy(m):
         return ~value & 0x80
@@ -46,7 +47,7 @@ def read(m: State, offset: int) -> int:
 def _erase(m: State, start: int, size: int) -> None:
     for index in range(start, start + size):
         m.save.data[index] = 0xFF
-    m.save.address, m.save.busy_until = start % BANK_SIZE, m.clock + ERASE_CYCLES
+    m.save.address, m.save.busy_until = start % FLASH_BANK, m.clock + ERASE_CYCLES
 
 
 @compiled
@@ -57,7 +58,7 @@ def _write_flash(m: State, offset: int, value: int) -> None:
     if command == PROGRAM:
         save.data[save.bank + offset] &= value
     elif command == BANK:
-        save.bank = (value & 1) * (save.size - BANK_SIZE)
+        save.bank = (value & 1) * (save.size - FLASH_BANK)
     elif step == 0 and offset == FIRST_ADDRESS and value == FIRST_KEY:
         save.command, save.step = command, 1
     elif step == 1 and offset == SECOND_ADDRESS and value == SECOND_KEY:
@@ -79,7 +80,7 @@ def write(m: State, offset: int, value: int) -> None:
     save = m.save
     if save.kind == UNKNOWN_SAVE:
         flash = offset == FIRST_ADDRESS and value == FIRST_KEY
-        save.kind, save.size = FLASH if flash else SRAM, BANK_SIZE if flash else SRAM_SIZE
+        save.kind, save.size = FLASH if flash else SRAM, FLASH_BANK if flash else SRAM_SIZE
     if save.kind == SRAM:
         save.data[offset & SRAM_SIZE - 1] = value
     elif save.kind == FLASH:
