@@ -3,6 +3,7 @@
 The source is the assembly in this folder; bios.s says how to rebuild bios.bin.
 """
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ CALLS: dict[int, Call] = {
 }
 
 
+@cache
 def image() -> bytes:
     """The assembled BIOS, to be placed at address 0. It is shorter than the 16 KiB region."""
     return Path(__file__).with_name("bios.bin").read_bytes()
