@@ -133,7 +133,8 @@ class GBA(Console):
         self.machine.power_cycle()
         if self._checker:
             self._checker.power_cycled(self.machine)
-        self._listen_afresh()
+        if self._listener:
+            self._listener.restart(self.machine)
 
     @property
     def frame(self) -> int:
@@ -179,12 +180,6 @@ class GBA(Console):
 
         self._listener = self._listener or Listener(self.machine)
 
-    def _listen_afresh(self) -> None:
-        """After time has jumped: keep the samples not yet taken, and go on from here."""
-        if self._listener:
-            pieces, self._listener = self._listener.pieces, type(self._listener)(self.machine)
-            self._listener.pieces = pieces
-
     def audio(self) -> np.ndarray:
         if self._listener is None:
             raise InputError("call listen() before the frames whose sound you want")
@@ -217,8 +212,8 @@ class GBA(Console):
         self._earlier_sounds = state.earlier_sounds
         if self._listener and state.synth:
             self._listener.synth = deepcopy(state.synth)
-        else:
-            self._listen_afresh()
+        elif self._listener:
+            self._listener.restart(self.machine)
 
 
 def _word(name: str, value: int) -> int:

@@ -10,16 +10,20 @@ class Listener:
     """The sound from the moment it was made. Notes that were already sounding are not heard."""
 
     def __init__(self, machine: Machine) -> None:
+        self._pieces: list[np.ndarray] = []
+        self.restart(machine)
+
+    def restart(self, machine: Machine) -> None:
+        """After time has jumped: keep the samples not yet taken, and go on from here."""
         machine.start_listening()
         self.synth = Synth(machine.numbers.clock)
-        self.pieces: list[np.ndarray] = []
 
     def catch_up(self, machine: Machine) -> None:
         """Turn what the sound chip has logged into samples."""
-        self.pieces.append(self.synth.render(machine.take_sound_log(), machine.numbers.clock))
+        self._pieces.append(self.synth.render(machine.take_sound_log(), machine.numbers.clock))
 
     def take(self, machine: Machine) -> np.ndarray:
         """The samples since the last call."""
         self.catch_up(machine)
-        pieces, self.pieces = self.pieces, []
+        pieces, self._pieces = self._pieces, []
         return np.concatenate(pieces)
