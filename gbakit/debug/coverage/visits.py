@@ -120,7 +120,7 @@ class _Visits:
 
     def add_to(self, files: dict[Path, FileCoverage]) -> None:
         program, words = self._program, _one_by_one(self.words)
-        paths = {path: path.resolve() for path, _ in set(program.lines.values())}
+        paths = {path: path.resolve() for path in {path for path, _ in program.lines.values()}}
         own = project_files(program)
         for path, real in paths.items():
             files.setdefault(real, FileCoverage(real, path not in own or is_library(program, path)))
