@@ -10,7 +10,7 @@ from gbakit.base.language import tr_later
 from gbakit.base.place import Place
 from gbakit.hardware import EWRAM, IWRAM
 from gbakit.program import Program
-from gbakit.program.instructions import CONDITIONS, PC, Instruction, decode
+from gbakit.program.instructions import CONDITIONS, LR, PC, Instruction, decode
 from gbakit.source.statements import Edit, Statement
 from gbakit.source.tokens import register_number
 
@@ -31,19 +31,31 @@ _SPELLINGS = {"hs": ("hs", "cs"), "lo": ("lo", "cc")}
 _BOUNDS = {"ge": "gt", "le": "lt", "hs": "hi", "ls": "lo"}
 _BOUNDS |= {b: a for a, b in _BOUNDS.items()}
 _OPERATIONS = {"add": "sub", "sub": "add", "orr": "and", "and": "orr", "bic": "and"}
-# `ldrb` for `ldr` is left out: it reads the same from any variable under 256, so it says little.
-_SIZES = {"str": "strb", "ldrsh": "ldrh", "ldrsb": "ldrb"}
-_SIZES |= {"ldrh": "ldr", "ldrb": "ldr", "strh": "str", "strb": "str"}
+_SIZES = {
+    "ldr": ("ldrb",),
+    "ldrh": ("ldr", "ldrb"),
+    "ldrb": ("ldr",),
+    "ldrsh": ("ldrh",),
+    "ldrsb": ("ldrb",),
+    "str": ("strb",),
+    "strh": ("str", "strb"),
+    "strb": ("str",),
+}
+_FIELD = re.compile(r"(\[\s*\w+\s*,\s*#\s*[A-Za-z_]\w*)\s*]")
 
 
 @dataclass(frozen=True)
 class Mutant:
-    """One slip: `edit` changes the line of `place` into `after`."""
+    """One slip: `edit` changes the line of `place` into `after`.
+
+    `narrowed_load` is the instruction, if the slip makes it load a single unsigned byte.
+    """
 
     kind: str
     place: Place
     edit: Edit
     after: str
+    narrowed_load: Instruction | None = None
 
 
 def mutants(program: Program, files: set[Path]) -> list[Mutant]:
@@ -53,24 +65,31 @@ def mutants(program: Program, files: set[Path]) -> list[Mutant]:
         if path in files and path in program.sources.files:
             addresses[path, line].append(address)
     neighbours, found = _neighbours(program, files), []
-    for (path, line), (address, *_) in sorted(addresses.items()):
+    for (path, line), (address, *others) in sorted(addresses.items()):
         file = program.sources.file(path)
         statements = [each for each in file.on_line(line) if each.code]
         if len(statements) != 1 or not statements[0].is_instruction:
             continue
-        if (statement := statements[0]).word in program.sources.macros:
-            continue
-        thumb = program.kind_at(address) == "thumb"
-        instruction = decode(program.bytes_at(address, 4), address | thumb)
+        statement, instruction = statements[0], _decoded(program, address)
+        if statement.word in program.sources.macros:
+            expansion = [instruction, *(_decoded(program, other) for other in others)]
+            edits = _macro_edits(statement, expansion, neighbours)
+        else:
+            edits = _edits(statement, instruction, neighbours)
         routine = program.routine_at(address)
         text = file.lines[line - 1]
         place = Place(
             path, line, text, address, routine.name if routine else "", column=statement.column
         )
-        for kind, edit in _edits(statement, instruction, neighbours):
+        for kind, edit in edits:
             after = text[: edit.column - 1] + edit.text + text[edit.end_column - 1 :]
-            found.append(Mutant(kind, place, edit, after))
+            narrows = kind == "wrong-size" and re.fullmatch(r"ldr(..)?b(..)?\s*", edit.text)
+            found.append(Mutant(kind, place, edit, after, instruction if narrows else None))
     return found
+
+
+def _decoded(program: Program, address: int) -> Instruction:
+    return decode(program.bytes_at(address, 4), address | (program.kind_at(address) == "thumb"))
 
 
 def _neighbours(program: Program, files: set[Path]) -> dict[str, str]:
@@ -93,13 +112,31 @@ def _edits(
     for kind, word in _mnemonics(statement.word, instruction):
         end = statement.column + len(statement.word)
         yield kind, Edit(line, statement.column, end, word.ljust(len(statement.word)))
-    if instruction.kind in ("store", "store many", "call", "swi") and not instruction.pushes:
-        kind = "missing-store" if instruction.is_store else "missing-call"
-        yield kind, Edit(line, statement.column, statement.end_column, "")
+    yield from _removal(statement, [instruction])
     operands = statement.arguments
     for kind, index, text in _operands([each.text for each in operands], instruction, neighbours):
         old = operands[index]
         yield kind, Edit(line, old.column, old.column + len(old.text), text)
+
+
+def _macro_edits(
+    statement: Statement, expansion: list[Instruction], neighbours: dict[str, str]
+) -> Iterator[tuple[str, Edit]]:
+    """For a line that uses a macro: leaving it out, and giving it another variable."""
+    yield from _removal(statement, expansion)
+    for old in statement.arguments:
+        if other := neighbours.get(old.text):
+            end = old.column + len(old.text)
+            yield "wrong-variable", Edit(statement.line, old.column, end, other)
+
+
+def _removal(statement: Statement, instructions: list[Instruction]) -> Iterator[tuple[str, Edit]]:
+    edit = Edit(statement.line, statement.column, statement.end_column, "")
+    links = any(each.copied == PC and each.destination == LR for each in instructions[:-1])
+    if links or any(each.kind in ("call", "swi") for each in instructions):
+        yield "missing-call", edit
+    elif any(each.is_store and not each.pushes for each in instructions):
+        yield "missing-store", edit
 
 
 def _mnemonics(word: str, instruction: Instruction) -> Iterator[tuple[str, str]]:
@@ -117,8 +154,7 @@ def _mnemonics(word: str, instruction: Instruction) -> Iterator[tuple[str, str]]
         return  # a constant from a pool, or a name such as `push` or `adr`
     if operation in _OPERATIONS:
         yield "wrong-operation", _OPERATIONS[operation] + word[3:]
-    if operation in _SIZES:
-        size = _SIZES[operation]
+    for size in _SIZES.get(operation, ()):
         yield "wrong-size", size[:3] + written + size[3:] if after else size + written
 
 
@@ -131,6 +167,8 @@ def _operands(
     last, text = len(texts) - 1, texts[-1]
     if text.startswith("=") and (other := neighbours.get(text[1:].strip())):
         yield "wrong-variable", last, f"={other}"
+    if instruction.kind in ("load", "store") and (field := _FIELD.fullmatch(text)):
+        yield "wrong-variable", last, f"{field[1]} + {instruction.width}]"
     if instruction.kind == "arithmetic" and text.startswith("#"):
         number = text if re.fullmatch(r"#[\w.]+", text) else f"#({text[1:]})"
         if instruction.operation in ("cmp", "cmn"):

@@ -13,6 +13,7 @@ from gbakit.base.place import Place
 from gbakit.debug.coverage import Coverage
 from gbakit.errors import InputError, ProgramError
 from gbakit.mutation.mutants import Mutant, mutants
+from gbakit.mutation.wide_loads import wide_loads
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, choose_in
@@ -95,10 +96,6 @@ class _Player:
     def __call__(self, mutant: Mutant) -> Trial:
         path = mutant.place.path
         assert path is not None
-        line = Path(os.path.realpath(path)), mutant.place.line
-        relevant = [each for each in self.baselines if line in each.lines]
-        if not relevant:
-            return Trial(mutant, "never ran")
         file = parsed(self.program.sources.files[path], path, lossless=True)
         text = file.edited([mutant.edit]).encode(errors="surrogateescape")
         try:
@@ -107,6 +104,10 @@ class _Player:
             return Trial(mutant, "no fault")
         if changed.rom == self.program.rom:
             return Trial(mutant, "no fault")
+        line = Path(os.path.realpath(path)), mutant.place.line
+        relevant = [each for each in self.baselines if line in each.lines]
+        if not relevant:
+            return Trial(mutant, "never ran")
         for baseline in relevant:
             result = Suite().play(baseline.scenario, changed)
             new = sorted(name for name, _, _ in _finding_keys(result) - baseline.findings)
@@ -148,6 +149,22 @@ def _chosen(found: list[Mutant], only: Sequence[str]) -> list[Mutant]:
     return [mutant for mutant in found if not only or set(only) & set(names(mutant))]
 
 
+def _drawn(
+    found: list[Mutant], sample: int, seed: int, program: Program, baselines: list[_Baseline]
+) -> tuple[list[Mutant], int]:
+    """The mutants to try, in order of line, and how many the sample leaves out.
+
+    A load is narrowed only where that changes what it gives. Twice the sample is drawn, so that
+    enough are left without the others.
+    """
+    sample = sample or len(found)
+    drawn = random.Random(seed).sample(range(len(found)), min(2 * sample, len(found)))
+    loads = {load for index in drawn if (load := found[index].narrowed_load)}
+    narrow = loads - wide_loads(program, [each.scenario for each in baselines], loads)
+    kept = [index for index in drawn if found[index].narrowed_load not in narrow][:sample]
+    return [found[index] for index in sorted(kept)], len(found) - len(narrow) - len(kept)
+
+
 def mutate(
     script: str | os.PathLike[str],
     *,
@@ -170,10 +187,8 @@ def mutate(
     program = Program.load(source.absolute())
     baselines, own = _baselines(program, scenarios)
     files = {path for path in program.sources.files if path.resolve() in own}
-    found = planned = _chosen(mutants(program, files), list(only))
-    if 0 < sample < len(found):
-        drawn = random.Random(seed).sample(range(len(found)), sample)
-        planned = [found[index] for index in sorted(drawn)]
+    found = _chosen(mutants(program, files), list(only))
+    planned, left_out = _drawn(found, sample, seed, program, baselines)
     trials: list[Trial] = []
     for trial in ordered_map(_Player(program, baselines), planned, jobs):
         trials.append(trial)
@@ -182,4 +197,4 @@ def mutate(
     if not faults:
         message = tr("the program has no instruction of its own in which to plant a fault")
         raise InputError(message, name="nothing-to-mutate", place=Place(source))
-    return MutationReport(faults, len(found) - len(planned))
+    return MutationReport(faults, left_out)

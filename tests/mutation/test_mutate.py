@@ -98,6 +98,31 @@ def test_thumb_and_divided_syntax(script, binutils):
     assert {"strltb r1, [r0]", "strge r1, [r0]", "spare: mov r0, #1 + 1"} <= set(found)
 
 
+def test_a_load_is_narrowed_only_if_it_gives_more_than_a_byte(script):
+    assert "ldrb r1, [r0]" not in slips(mutate(script(WEAK)).trials)
+    wide = WEAK + "    set score = 259\n    call bump\n"
+    assert "ldrb r1, [r0]" in slips(mutate(script(wide)).survivors)
+    report = mutate(script(wide + "    expect score == 259\n"))
+    assert "ldrb r1, [r0]" in slips(trial for trial in report.trials if trial.outcome == "caught")
+
+
+def test_fields_and_the_uses_of_macros_get_faults_too(script, toolchain):
+    macros = """\
+    .equ    VALUE, 0
+    .macro  put register, variable
+    ldr     r12, =\\variable
+    str     \\register, [r12]
+    .endm
+"""
+    source = SOURCE.replace("main:", macros + "main:", 1).replace(
+        "r1, [r0]\n", "r1, [r0, #VALUE]\n"
+    )
+    source = source.replace("str     r1, [r0]", "put     r1, score")
+    report = mutate(script(WEAK + BOUND, source))
+    caught = slips(trial for trial in report.trials if trial.outcome == "caught")
+    assert {"ldr r1, [r0, #VALUE + 4]", "keep:", "keep: put r1, lives"} <= set(caught)
+
+
 def test_a_sample_depends_only_on_its_seed(script):
     first, again, other = (mutate(script(WEAK), sample=5, seed=seed) for seed in (1, 1, 2))
     assert first == again != other
