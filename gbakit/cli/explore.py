@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from gbakit.base.defaults import EXPLORE_SECONDS
 from gbakit.base.language import tr, tr_later, tr_n
 from gbakit.base.text import printable
+from gbakit.cli.progress_line import show_progress
 from gbakit.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,13 +23,13 @@ _RERECORDED = {
 }
 
 
-def _show_progress(progress: Progress | None) -> None:
-    if sys.stderr.isatty():
-        text = progress and tr(
+def _show_progress(progress: Progress) -> None:
+    show_progress(
+        tr(
             "{seconds:.0f} s: {frames:,} frames, {states:,} states; found: {found}",
             **progress._asdict(),
         )
-        click.echo(f"\r{text or '':70}\r", nl=False, err=True)
+    )
 
 
 @click.command()
@@ -37,7 +38,12 @@ def _show_progress(progress: Progress | None) -> None:
 @click.option("--always", multiple=True, metavar="CONDITION", help="A rule that must never break.")
 @click.option("--by", multiple=True, metavar="VALUE", help="A value that measures progress.")
 @click.option("-k", "words", multiple=True, metavar="TEXT", help="The scenario to start after.")
-@click.option("--seconds", type=click.FloatRange(0, min_open=True), help="How long. Default: 60.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, min_open=True),
+    show_default=str(EXPLORE_SECONDS),
+    help="How long to search.",
+)
 @click.option(
     "--frames", type=click.IntRange(1), help="A budget that always gives the same result."
 )
@@ -94,7 +100,7 @@ def command(
         jobs=jobs,
         on_progress=_show_progress,
     )
-    _show_progress(None)
+    show_progress()
     _write(result, output, gif)
     _report(result, reach)
     if result.was_interrupted:
@@ -183,7 +189,7 @@ def _update(script: Path, budget: Budget) -> int:
 
     code = 0
     for place, outcome in rerecord(script, budget, _show_progress):
-        _show_progress(None)
+        show_progress()
         click.echo(tr(_RERECORDED[outcome], place=place))
         code = int(outcome == "not found")
     return code

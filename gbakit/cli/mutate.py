@@ -1,18 +1,18 @@
 """`gbakit mutate`."""
 
-import sys
 from pathlib import Path
 
 import click
 
+from gbakit.base.defaults import MUTATE_SAMPLE
 from gbakit.base.language import tr
 from gbakit.cli.json_output import JsonCommand, json_document, json_option
+from gbakit.cli.progress_line import show_progress
 
 
 def _show_progress(done: int, planned: int) -> None:
-    if sys.stderr.isatty():
-        text = tr("Trying fault {done} of {planned}", done=done, planned=planned)
-        click.echo(f"\r{text}" if done < planned else f"\r{' ' * len(text)}\r", nl=False, err=True)
+    text = tr("Trying fault {done} of {planned}", done=done, planned=planned)
+    show_progress(text if done < planned else "")
 
 
 @click.command(cls=JsonCommand)
@@ -22,7 +22,7 @@ def _show_progress(done: int, planned: int) -> None:
 @click.option(
     "--sample",
     type=click.IntRange(0),
-    default=400,
+    default=MUTATE_SAMPLE,
     show_default=True,
     help="Try at most this many faults, drawn at random; 0 tries all.",
 )

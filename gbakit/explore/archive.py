@@ -1,94 +1,15 @@
 """The states worth going back to, as in Go-Explore (Ecoffet and others, 2021)."""
 
-from collections import OrderedDict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-
 import numpy as np
 
-from gbakit.console.interface import Snapshot
+from gbakit.explore.cells import Cell
 from gbakit.explore.novelty import FAMILIES, SLOTS, Array
-from gbakit.explore.presses import Presses, Style, joined
 
-_PAGE_WORDS = 32
-_SNAPSHOT_BYTES = 256 << 20
 _MOST_CELLS = 50_000
 # How strongly a round prefers features whose anchor takes long to reach. Each round draws one.
 _DEPTH_POWERS = (1, 4, 12, 30)
 _CODE_SHARE = 0.3  # of the choices, beside 1 for memory, while new code is fresh
 _NEVER = np.iinfo(np.int32).max
-
-
-@dataclass(eq=False, slots=True)
-class Cell:
-    """A state, as the presses that lead to it from its parent. `frames` count from the root."""
-
-    parent: "Cell | None"
-    presses: Presses
-    frames: int
-    style: Style | None = None
-
-    def lineage(self) -> Iterator["Cell"]:
-        cell: Cell | None = self
-        while cell:
-            yield cell
-            cell = cell.parent
-
-    def route(self) -> Presses:
-        return joined(press for cell in reversed([*self.lineage()]) for press in cell.presses)
-
-
-@dataclass(frozen=True)
-class Packed:
-    """A snapshot without the pages that are as in the root's."""
-
-    shell: Snapshot
-    pages: Array
-    contents: Array
-
-
-class Snapshots:
-    """The snapshots of the cells used last. Any other cell is played again from an ancestor."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._first = snapshot
-        self._size = len(snapshot.state.machine)
-        self._pages = self._paged(snapshot)
-        self._kept: OrderedDict[Cell, Packed] = OrderedDict()
-        self._bytes = 0
-
-    def _paged(self, snapshot: Snapshot) -> Array:
-        data = snapshot.state.machine + bytes(-self._size % (8 * _PAGE_WORDS))
-        return np.frombuffer(data, np.uint64).reshape(-1, _PAGE_WORDS)
-
-    def pack(self, snapshot: Snapshot) -> Packed:
-        pages = self._paged(snapshot)
-        numbers = np.unique(np.flatnonzero(pages != self._pages) // _PAGE_WORDS)
-        shell = replace(snapshot, state=replace(snapshot.state, machine=b""))
-        return Packed(shell, numbers, pages[numbers])
-
-    def nearest(self, cell: Cell) -> tuple[Snapshot, Presses]:
-        """A snapshot, and the presses that lead from it to the cell."""
-        presses: Presses = ()
-        for each in cell.lineage():
-            if packed := self._kept.get(each):
-                pages = self._pages.copy()
-                pages[packed.pages] = packed.contents
-                state = replace(
-                    packed.shell.state, machine=pages.view(np.uint8).ravel()[: self._size].tobytes()
-                )
-                return replace(packed.shell, state=state), presses
-            presses = each.presses + presses
-        return self._first, presses
-
-    def keep(self, cell: Cell, packed: Packed | None) -> None:
-        if packed and cell not in self._kept:
-            self._kept[cell] = packed
-            self._bytes += packed.contents.nbytes
-        if cell in self._kept:
-            self._kept.move_to_end(cell)
-        while self._bytes > _SNAPSHOT_BYTES:
-            self._bytes -= self._kept.popitem(last=False)[1].contents.nbytes
 
 
 class Archive:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from gbakit.base.defaults import EXPLORE_SECONDS
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.base.parallel import processors
@@ -112,7 +113,8 @@ def explore(
     """Search over button presses: for faults, or with `reach` for a route. It writes no file.
 
     `target` is a program, or a script, of which `words` choose the scenario to start after.
-    Conditions and values are as in a script. With neither `seconds` nor `frames`, it takes 60 s.
+    Conditions and values are as in a script. With neither `seconds` nor `frames`, it takes a
+    minute.
     """
     path, start = Path(target), None
     if path.suffix.lower() == ".play":
@@ -135,7 +137,7 @@ def search_from(
     on_progress: Callable[[Progress], object] = lambda _: None,
 ) -> Exploration:
     began, result = time.monotonic(), Exploration(program, start)
-    seconds = budget.seconds or (float("inf") if budget.frames else 60.0)
+    seconds = budget.seconds or (float("inf") if budget.frames else EXPLORE_SECONDS)
     save, jobs = (
         read_save(start.save if start else None),
         min(budget.jobs or processors(), ROLLOUT_PAIRS),

@@ -8,7 +8,9 @@ from queue import SimpleQueue
 import numpy as np
 
 from gbakit.console.interface import Snapshot
-from gbakit.explore.archive import Archive, Cell, Packed, Snapshots
+from gbakit.console.packed_snapshots import Packed
+from gbakit.explore.archive import Archive
+from gbakit.explore.cells import Cell, Snapshots
 from gbakit.explore.novelty import Array, Change, MemoryModel, changed_words
 from gbakit.explore.presses import Press, Presses, Style, length_of, rhythm
 from gbakit.explore.search_console import Aims, Event, Player
