@@ -41,6 +41,11 @@ def _moment(_context: object, _option: object, text: str | None) -> datetime | N
     help="Scale the marks for Canvas and Moodle to this maximum.",
 )
 @click.option(
+    "--groups/--no-groups",
+    default=None,
+    help="Whether Moodle's download is of groups. Default: its names decide.",
+)
+@click.option(
     "--due",
     metavar="TIME",
     callback=_moment,
@@ -62,6 +67,7 @@ def command(
     output: Path,
     one: bool,
     out_of: float | None,
+    groups: bool | None,
     due: datetime | None,
     main: str | None,
     jobs: int | None,
@@ -99,6 +105,7 @@ def command(
         entries = [downloads.one_student(submissions)]
     else:
         entries = downloads.find_submissions(submissions, ours, rubric.file_names)
+    entries = downloads.with_moodle_groups(entries, groups)
     entries = downloads.with_deadline(entries, due) if due else entries
     table, page = output / report_files.TABLE, output / report_files.SUMMARY
     require_writable(table, page, output / report_files.STUDENTS / page.name)
@@ -140,6 +147,15 @@ def command(
                 "Import {path}. Its marks are out of {total:g}; see --out-of.",
                 path=output / name,
                 total=out_of,
+            )
+        )
+    if any(each.platform == "moodle-group" for each in entries):
+        click.echo(
+            tr(
+                "This download is taken to be of groups, whose numbers Moodle would import as "
+                "students'. Enter the marks of {table} by hand; or, if these are students, "
+                "add --no-groups.",
+                table=table,
             )
         )
     if "solution" in own and (failure := own["solution"].first_failure):

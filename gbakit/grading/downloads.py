@@ -26,7 +26,7 @@ from gbakit.course.program_files import is_unit
 from gbakit.errors import InputError
 from gbakit.grading.archives import is_archive, is_clutter, open_download, zip_members
 
-Platform = Literal["", "canvas", "moodle", "github", "gradescope"]
+Platform = Literal["", "canvas", "moodle", "moodle-group", "github", "gradescope"]
 
 _CANVAS = re.compile(
     r"(?:(?P<late_anon>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
@@ -34,6 +34,10 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_GROUP_WORD = re.compile(
+    r"(?i)\b(?:group|grupo|team|time|equipe|equipa|dupla|pair|trio|squad|bancada)(?:\b|\d)"
+)
+_NUMBERED = re.compile(r"(?:.*\D)?\d{1,3}|.* [A-Z]")
 _GRADESCOPE_METADATA = "submission_metadata.yml"
 _MOST_METADATA_BYTES = 256 * 2**20
 _CLONES = "-submissions"
@@ -214,6 +218,30 @@ def _from_moodle(entries: Entries) -> list[Submission]:
         key = f"{name}_{number}".removesuffix("_")
         found.append(Submission(key, tuple(parts), None, "moodle", name, number))
     return _merged(found)
+
+
+def with_moodle_groups(submissions: list[Submission], are_groups: bool | None) -> list[Submission]:
+    """Marks Moodle's entries as groups' if they are, or with None, if they seem to be.
+
+    Those carry a group's number where Moodle's imports read a student's.
+    """
+    if are_groups is None:
+        are_groups = _seem_groups([each for each in submissions if each.platform == "moodle"])
+    return [
+        replace(each, platform="moodle-group") if are_groups and each.platform == "moodle" else each
+        for each in submissions
+    ]
+
+
+def _seem_groups(entries: list[Submission]) -> bool:
+    """Only the names tell: one says "group" or has no number, as the default group has none, or
+    most are one word or end in a count. Blind marking gives everybody the same name."""
+    names = [each.name.strip() for each in entries]
+    if len(names) > 1 and len(set(names)) == 1:
+        return False
+    unlike_people = sum(" " not in name or bool(_NUMBERED.fullmatch(name)) for name in names)
+    has_group = any(not each.id or _GROUP_WORD.search(each.name) for each in entries)
+    return has_group or 2 * unlike_people > len(names)
 
 
 def _from_canvas(entries: Entries, is_zip: bool) -> list[Submission]:

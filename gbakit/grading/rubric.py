@@ -11,12 +11,13 @@ from gbakit.base.language import current_language, tr
 from gbakit.course import catalog
 from gbakit.course.assignment import Assignment, assignment_folder, checks_of, load_assignment
 from gbakit.course.exercise import Check, Exercise
-from gbakit.course.program_files import defined_names, is_unit, mentioned_names
+from gbakit.course.program_files import defined_names, is_unit, mentioned_names, with_includes
 from gbakit.errors import InputError
 from gbakit.grading.candidates import Wanted
 from gbakit.grading.shared_openings import Openings, find_openings
+from gbakit.grading.stand_ins import ModelNames, Suspect, suspects
 from gbakit.playthrough import parser
-from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.script import Scenario, Script
 from gbakit.playthrough.suite import find_scripts
 
 Files = dict[str, bytes]
@@ -39,6 +40,11 @@ class Rubric:
     also_with: Sequence[dict[str, int]] = ()
     same_code_size: bool = False
     says: dict[str, str] = field(default_factory=dict)
+    model: ModelNames = field(default_factory=ModelNames)
+
+    @cached_property
+    def suspects(self) -> list[list[Suspect]]:
+        return [list(suspects(check.scenario, self.model)) for check in self.checks]
 
     @cached_property
     def openings(self) -> Openings:
@@ -114,6 +120,7 @@ def rubric_of(exercise: Exercise) -> Rubric:
         is_own = frozenset(names).__contains__
         theirs = {n: data for n, data in starter.items() if not (is_own(n) or n.endswith(".play"))}
         given = dict.fromkeys(sources, theirs)
+    model = ModelNames.of({n: data for f in (*given.values(), solution) for n, data in f.items()})
     starter, solution = ({n: v[n] for n in v if is_own(n)} for v in (starter, solution))
     texts = {
         name: data for files in given.values() for name, data in files.items() if is_unit(name)
@@ -123,8 +130,8 @@ def rubric_of(exercise: Exercise) -> Rubric:
     asked -= {symbol for name, data in texts.items() for symbol in defined_names(name, data)}
 
     def wanted(name: str) -> Wanted:
-        model = solution.get(name) or starter.get(name)
-        symbols = asked & defined_names(name, model) if model else asked
+        own = solution.get(name) or starter.get(name)
+        symbols = asked & defined_names(name, own) if own else asked
         return Wanted(name, frozenset(symbols if is_unit(name) else ()), starter.get(name))
 
     return Rubric(
@@ -137,6 +144,7 @@ def rubric_of(exercise: Exercise) -> Rubric:
         exercise.also_with,
         exercise.same_code_size,
         wording.says,
+        model,
     )
 
 
@@ -156,12 +164,27 @@ def rubric_of_scripts(names: Sequence[str], source: str | None = None) -> tuple[
     if not (scripts := find_scripts(paths)):
         message = tr("there is no .play file under {paths}", paths=", ".join(names))
         raise InputError(message, name="no-scripts")
-    checks = checks_of(list(map(parser.load, scripts)), (lambda _: source) if source else None)
+    loaded = list(map(parser.load, scripts))
+    checks = checks_of(loaded, (lambda _: source) if source else None)
+    model = ModelNames.of({n: data for each in loaded for n, data in _own_program(each).items()})
     homes = (chapter.parent.iterdir() for chapter in chapters[:1])
     starter = {
         path.name: path.read_bytes() for home in homes for path in home if is_unit(path.name)
     }
-    return Rubric(scripts[0].stem, checks, starter=starter), scripts
+    return Rubric(scripts[0].stem, checks, starter=starter, model=model), scripts
+
+
+def _own_program(script: Script) -> Files:
+    """The source of the program that a script names, if the instructor or the course has it."""
+    named = script.program or script.path.with_name("main.s")
+    main = named if is_unit(named.name) else named.with_suffix(".s")
+    main = main if main.is_file() else kit.programs().get(main.stem, main)
+
+    def read(name: str) -> bytes | None:
+        paths = (folder / name for folder in (main.parent, kit.library()))
+        return next((path.read_bytes() for path in paths if os.path.isfile(path)), None)
+
+    return with_includes([main.name], read)
 
 
 def _translated(scenario: Scenario, says: dict[str, str]) -> Scenario:

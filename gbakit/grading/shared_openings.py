@@ -11,7 +11,7 @@ from gbakit.console.screen import Screen
 from gbakit.errors import GbakitError
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.runner import Bookmark, Playthrough
-from gbakit.playthrough.script import Scenario, expressions
+from gbakit.playthrough.script import Scenario, expressions, handed_tables
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
 from gbakit.program.values import syntax
@@ -29,7 +29,7 @@ def find_openings(scenarios: Sequence[Scenario]) -> Openings:
     paths = []
     for scenario in scenarios:
         path: list[int] = []
-        start = scenario.path, scenario.allowed, scenario.save
+        start = scenario.path, scenario.allowed, scenario.save, *handed_tables(scenario).items()
         # The last step is always played, since a scenario's verdict is made there.
         for step in () if _tracks_routines(scenario) else scenario.steps[:-1]:
             path.append(nodes.setdefault((path[-1] if path else start, step.text), len(nodes)))
@@ -54,7 +54,7 @@ class Player:
     """Plays scenarios on one program, with the results that a fresh console gives for each."""
 
     def __init__(self, program: Program, emulator: str) -> None:
-        self._program = program
+        self.program = program
         self._emulator = emulator
         self._bookmarks: dict[int, tuple[Console, Bookmark]] = {}
 
@@ -69,16 +69,16 @@ class Player:
         known = [self._bookmarks[node] for _, node in openings if node in self._bookmarks]
         has_room = len(self._bookmarks) < _MOST_BOOKMARKS
         if self._emulator != "gbakit" or not (known or (openings and has_room)):
-            return suite.play(scenario, self._program)
+            return suite.play(scenario, self.program)
         if known:
             console, bookmark = known[-1]
             playthrough = Playthrough(scenario, console, reserved=True)
             playthrough.resume(bookmark)
         else:
             try:
-                console = suite.console(self._program, read_save(scenario.save), scenario)
+                console = suite.console(self.program, read_save(scenario.save), scenario)
             except GbakitError:
-                return suite.play(scenario, self._program)  # which makes a result of the error
+                return suite.play(scenario, self.program)  # which makes a result of the error
             playthrough = Playthrough(scenario, console, reserved=True)
         for index, node in openings:
             if index > playthrough.index and playthrough.run(index).status == "passed" and has_room:

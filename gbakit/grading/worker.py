@@ -34,10 +34,11 @@ from gbakit.grading.grades import CheckResult, HandedIn, Remark, unplayed
 from gbakit.grading.rubric import Rubric
 from gbakit.grading.shared_openings import Player
 from gbakit.grading.similarity import machine_code
+from gbakit.grading.stand_ins import refusal
 from gbakit.grading.student_work import Work
 from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.playthrough import report
-from gbakit.playthrough.result import Result
+from gbakit.playthrough.result import Failure, Result
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
 from gbakit.source.sources import cleaned
@@ -203,10 +204,21 @@ class _Grading:
             result = player.play(
                 scenario, self._rubric.openings[at], keeps_screen and not constants
             )
+            if result.status == "passed":
+                self._refuse_stand_ins(at, player.program, result)
             results.append(self._check_result(result, constants))
             if not results[-1].passed:
                 return results[-1]
         return results[0]
+
+    def _refuse_stand_ins(self, at: int, program: Program, result: Result) -> None:
+        for suspect in self._rubric.suspects[at]:
+            if reason := refusal(suspect, program):
+                result.status = "failed"
+                result.failure = Failure(
+                    reason, suspect.step, frame=result.frames, name="constant-for-variable"
+                )
+                return
 
     def _check_result(self, result: Result, constants: dict[str, int]) -> CheckResult:
         passed = result.status == "passed" and not result.skips

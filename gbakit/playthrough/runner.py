@@ -72,6 +72,7 @@ class Playthrough:
         self._on_frame = on_frame
         self._baselines = BaselineWriter() if update_screens is True else update_screens or None
         self._values = Values(console, reserved=reserved)
+        self._values.handed = s.handed_tables(scenario)
         self._findings_seen = 0
         self._on_mgba = console.emulator == "mGBA"
         self._forbidden: list[tuple[s.Step, v.Reached, Callable[[], Reached | None]]] = []

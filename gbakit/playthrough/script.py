@@ -7,7 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from gbakit.base.place import Place
-from gbakit.program.values.syntax import Expression, Reached, Target
+from gbakit.program.values.syntax import Address, Expression, Reached, Target, walk
+from gbakit.program.variables import Handed
 
 # `keys` is always a mask of KEYINPUT's bits.
 
@@ -147,6 +148,16 @@ class Scenario:
 
     def place_of(self, step: Step) -> Place:
         return Place(self.path, step.line, step.text, column=step.column)
+
+
+def handed_tables(scenario: Scenario) -> dict[str, Handed]:
+    """For each label whose address a `call` passes, the routines and registers that get it."""
+    found: dict[str, Handed] = {}
+    for call in (step.action for step in scenario.steps if isinstance(step.action, Call)):
+        for register, value in call.registers:
+            for name in (part.name for part in walk(value) if isinstance(part, Address)):
+                found[name] = found.get(name, frozenset()) | {(call.routine, int(register[1:]))}
+    return found
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,25 @@
 """The size and sign of a program's variables: the one place that decides them.
 
 In order, it takes the directive under the label, the size of the symbol in the ELF, and the room
-up to the next label. Where the program's own loads and stores contradict that, it refuses.
+up to the next label. Where the program's own loads and stores contradict that, or do not show what
+a table holds, it refuses.
 """
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
-from itertools import dropwhile, islice
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
 from gbakit.errors import InputError
+from gbakit.program.accesses import Access, accesses_in, accesses_of, is_mentioned
 from gbakit.program.program import Program
 from gbakit.program.values.syntax import SIZE_NAMES
 from gbakit.source.data import ITEM_SIZES, Declared, declared_data
 from gbakit.source.sources import Sources
-from gbakit.source.statements import Statement
-from gbakit.source.tokens import register_number
 
-_CONDITION = "(?:eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al)?"
-_LOAD_OR_STORE = re.compile(rf"(ldr|str){_CONDITION}(s?)([bh]?){_CONDITION}")
-_ONLY_READS = ("cmp", "cmn", "tst", "teq", "str", "stm", "push")
-_LEAVES = ("b", "bl", "bx", "pop", "swi", "svc")
 _RAM_SIZES = {hw.EWRAM: hw.EWRAM_SIZE, hw.IWRAM: hw.IWRAM_SIZE}
-_FARTHEST_USE = 24  # statements after the one that loads an address
 
 
 class NumberType(NamedTuple):
@@ -44,11 +37,8 @@ class Variable(NamedTuple):
     signed: bool
 
 
-class _Access(NamedTuple):
-    size: int
-    is_indexed: bool
-    is_signed: bool
-
+#: Each routine that a script calls with a table's address, and the register that has it.
+Handed = frozenset[tuple[str, int]]
 
 _WORD = NumberType(4, True)
 _Result = TypeVar("_Result")
@@ -91,7 +81,9 @@ def variable_type(program: Program, name: str, address: int) -> NumberType:
 
 
 @_cached_while_alive
-def element_type(program: Program, name: str, address: int) -> NumberType:
+def element_type(
+    program: Program, name: str, address: int, handed: Handed = frozenset()
+) -> NumberType:
     """The type of the elements of a table, or an InputError that gives the spellings to use."""
     declared = _declared(program, name)
     if declared and declared.item_size:
@@ -103,6 +95,7 @@ def element_type(program: Program, name: str, address: int) -> NumberType:
     else:
         extent = _extent(program, name, address, declared)
         size = _undeclared_item_size(program, name, address, extent)
+        size = size if _may_assume_words(program, name, handed) else 0
     return _number_type(program, size, declared, lambda width: f"{width} {name}[...]", name)
 
 
@@ -155,8 +148,22 @@ def _undeclared_item_size(program: Program, name: str, address: int, extent: int
     """`.space` holds words, unless its length or the code says otherwise: then 0, for unknown."""
     accesses = _accesses(program.sources, name)
     has_small_items = any(access.is_indexed and access.size == 1 for access in accesses)
+    accesses = accesses or list(_all_accesses(program.sources, name))
     never_words = accesses and all(access.size < 4 for access in accesses)
     return 0 if extent % 4 or address % 4 or has_small_items or never_words else 4
+
+
+def _may_assume_words(program: Program, name: str, handed: Handed) -> bool:
+    """Whether the code is seen to use a table as words, or nothing can use it at all."""
+    sources = program.sources
+    accesses = set(_all_accesses(sources, name))
+    for routine, register in handed:
+        accesses.update(accesses_in(sources, routine, [register]))
+    if not (accesses or handed):
+        return name in sources.labels and not is_mentioned(sources, name)
+    telling = [access for access in accesses if access.size < 4 or not access.is_sweep]
+    sizes = {a.size for a in telling if a.is_direct} or {access.size for access in telling}
+    return sizes == {4} or (4 in sizes and any(access.is_direct for access in telling))
 
 
 def _number_type(
@@ -191,31 +198,9 @@ def _declared_sign(sources: Sources, declared: Declared, size: int) -> bool | No
 
 
 @_cached_while_alive
-def _accesses(sources: Sources, name: str) -> frozenset[_Access]:
-    """The loads and stores that follow `ldr rN, =name`, and use rN with no fixed offset."""
-    found: set[_Access] = set()
-    for file in sources:
-        for load in file.find("ldr") if name in file.text else ():
-            if load.operands.endswith(name):
-                target, _, source = load.operands.replace(" ", "").partition(",")
-                if source.strip() == f"={name}" and (base := register_number(target)) is not None:
-                    found.update(_accesses_after(load, base, sources))
-    return frozenset(found)
+def _all_accesses(sources: Sources, name: str) -> frozenset[Access]:
+    return frozenset(accesses_of(sources, name))
 
 
-def _accesses_after(load: Statement, base: int, sources: Sources) -> Iterator[_Access]:
-    following = dropwhile(lambda s: s != load, load.file.statements_from(load.line))
-    for statement in islice((s for s in following if s.word), 1, _FARTHEST_USE):
-        word, texts = statement.word, [argument.text for argument in statement.arguments]
-        if word in _LEAVES or not statement.is_instruction or word in sources.macros:
-            return
-        if (transfer := _LOAD_OR_STORE.fullmatch(word)) and len(texts) > 1:
-            first, *offset = (part.strip() for part in texts[1].strip("[]! ").split(","))
-            is_indexed = bool(offset) and register_number(offset[0]) is not None
-            if register_number(first) == base and (is_indexed or offset in ([], ["#0"])):
-                yield _Access({"b": 1, "h": 2, "": 4}[transfer[3]], is_indexed, bool(transfer[2]))
-        registers = list(map(register_number, texts))
-        # After `add rN, rN, rM`, the register still points at an element of the table.
-        is_step = word.startswith("add") and base in registers[1:3] and None not in registers[:3]
-        if registers[:1] == [base] and not word.startswith(_ONLY_READS) and not is_step:
-            return
+def _accesses(sources: Sources, name: str) -> list[Access]:
+    return [access for access in _all_accesses(sources, name) if access.is_direct]

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from gbakit.errors import InputError
+from gbakit.grading import downloads
 from gbakit.grading.downloads import find_submissions, is_one_student, one_student, with_deadline
 
 GRADESCOPE = """\
@@ -158,6 +159,35 @@ def test_moodle_in_and_out_in_portuguese(cli, write, zip_of, gcd):
         "Bia_32_assignsubmission_file_/feedback.html"
     )
     assert "r1 pode ser o número maior" in page.decode() and "4 de 9 pontos" in page.decode()
+
+
+@pytest.mark.parametrize(
+    ("names", "are_groups"),
+    [
+        ("Group A_7, Os Piratas_8, Blue Moon_9", True),
+        ("Grupo1_7", True),
+        ("Default group, Os Piratas_8", True),
+        ("G1_7, Turma B 02_8, Os Piratas_9", True),
+        ("Alpha_7, Beta_8", True),
+        ("Ana Silva_3, Timeo Grouper_4, Bia_5", False),
+        ("Ana Silva 20231234_3, João Sá 20231235_4", False),
+        ("Participant_3, Participant_4", False),
+    ],
+)
+def test_moodles_groups_are_told_from_students(write, names, are_groups):
+    for name in names.split(", "):
+        write(f"class/{name}_assignsubmission_file/a.s", "")
+    found = downloads.with_moodle_groups(downloads.find_submissions(Path("class")), None)
+    assert {each.platform for each in found} == {"moodle-group" if are_groups else "moodle"}
+
+
+def test_groups_get_nothing_that_moodle_would_import_as_students(cli, write, rows, gcd):
+    write("class/Group 1_31_assignsubmission_file/gcd.s", gcd.right)
+    assert "--no-groups" in cli("grade", "class", "gcd", "-j", 1).output
+    assert rows()["Group 1_31"]["percent"] == "100"
+    assert not {"moodle.csv", "feedback.zip"} & {*os.listdir("grades")}
+    cli("grade", "class", "gcd", "-j", 1, "--no-groups")
+    assert {"moodle.csv", "feedback.zip"} <= {*os.listdir("grades")}
 
 
 def test_gradescope_says_whose_its_folder_is(write):

@@ -84,6 +84,24 @@ def test_a_submission_cannot_say_what_a_check_means(cli, write, rows):
     assert row["passed"] == "0" and "sound" in row["first failure"]
 
 
+@pytest.mark.parametrize(
+    ("model", "passed"), [(".equ SPEED, 2\n.data\nLIVES: .word 3", "0011"), (None, "0101")]
+)
+def test_a_constant_does_not_stand_in_for_a_variable(cli, write, rows, model, passed):
+    head = '.include "start.s"\nmain: b main\n.equ SPEED, 2\n'
+    write("class/cheat.s", head + ".equ LIVES, 3\n")
+    write("class/right.s", head + ".data\nLIVES: .word 3\n")
+    if model:
+        write("game.s", model)
+    checks = ["LIVES == 3 and frame", "LIVES + frame == 5", "SPEED == 2", "`SPEED` == 2"]
+    scenarios = (f'scenario "{n}"\nwait 2 frames\nexpect {c}\n' for n, c in enumerate(checks))
+    write("c.play", 'program "game.s"\n' + "".join(scenarios))
+    cli("grade", "class", "c.play", "-j", 1)
+    found = {name: "".join(row[n] for n in "0123") for name, row in rows().items()}
+    assert found == {"cheat.s": passed, "right.s": "11" + passed[2:]}
+    assert "LIVES" in rows()["cheat.s"]["first failure"]
+
+
 def test_the_report_is_in_portuguese_but_for_the_columns(cli, write, rows, zip_of):
     write("turma/ana/w.zip", zip_of({"w\\minijogo.s": GOOD}))
     write("turma/bia.pdf", "")

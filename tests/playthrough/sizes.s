@@ -30,8 +30,32 @@ uses:
     ldrsh   r1, [r0]
     ldr     r0, =words
     ldrb    r1, [r0, #3]
+    ldr     r1, [r0, r2, lsl #2]
     mov     r0, r4
     ldrb    r1, [r0, r2]
+    bx      lr
+
+through_pointers:
+    ldr     r0, =cells
+    bl      first_byte
+    ldr     r4, =counts
+    bl      main
+    mov     r0, r4
+    bl      first_word
+    ldr     r0, =cleared
+    str     r1, [r0], #4
+    ldr     r0, =stored
+    ldr     r1, =state
+    str     r0, [r1]
+    bx      lr
+
+first_byte:
+    ldrb    r0, [r0]
+    bx      lr
+
+first_word:
+    add     r2, r0, r1, lsl #2
+    ldr     r0, [r2]
     bx      lr
     .ltorg
 
@@ -49,6 +73,7 @@ record:     .byte 1, 2
             short_variable made
             short_variable after
 state:      .word 0
+tables:     .word listed
 
     .bss
     .balign 4
@@ -59,4 +84,10 @@ tilt:       .space 2
 grid:       .space 16
 heights:    .space 16
 words:      .space 16
+cells:      .space 16
+counts:     .space 16
+cleared:    .space 16
+stored:     .space 16
+listed:     .space 16
+spare:      .space 16
 odd:        .space 7

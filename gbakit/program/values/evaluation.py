@@ -22,7 +22,7 @@ from gbakit.program.values.operators import (
     WORD_MASK,
 )
 from gbakit.program.values.typed_places import TypedPlace, TypedPlaces, checked, not_a_number
-from gbakit.program.variables import Variable, element_type, variable_at, variable_type
+from gbakit.program.variables import Handed, Variable, element_type, variable_at, variable_type
 
 #: It gives a `float` only where the expression has one: `Values.number` never does.
 Value = Callable[[], int]
@@ -86,6 +86,8 @@ class Values:
         self.has_guessed_channel = False
         #: The program's symbols that were read in place of a built-in value, and which one.
         self.hiding: dict[str, str] = {}
+        #: By the name of a table, the calls of the scenario that are given its address.
+        self.handed: dict[str, Handed] = {}
         self._console = console
         self._variables: dict[tuple[str, bool], Typed] = {}
         self._sounds_before = 0
@@ -252,7 +254,8 @@ class Values:
             table, index = expression.table, expression.index
             if self.builtin(table):
                 return Typed(v.Memory(table, index))
-            size, is_signed = element_type(program, table.name, self._meaning(table).value)
+            address, handed = self._meaning(table).value, self.handed.get(table.name, frozenset())
+            size, is_signed = element_type(program, table.name, address, handed)
             return Typed(v.Memory(table, index, size, bool(is_signed)), is_signed is not None)
         return Typed(expression) if isinstance(expression, v.Memory) else None
 
