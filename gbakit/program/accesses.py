@@ -79,7 +79,8 @@ def _follow(
             continue
         if access := _access(word, texts, held, base):
             yield access
-        target, *read = [*map(register_number, texts), None]
+        registers: list[int | None] = [*map(register_number, texts), None]
+        target, *read = registers
         if target is None or word.startswith(_ONLY_READS):
             continue
         # After `add rN, rN, rM`, the register still points at an element of the table.
