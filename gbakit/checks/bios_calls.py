@@ -5,10 +5,12 @@ from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.checks import destroyed_registers
 from gbakit.checks.incident_context import IncidentContext, number
+from gbakit.checks.usage.verdicts import once_for_each_program
 from gbakit.machine import incidents
 from gbakit.machine.bios import CALLS
 
 
+@once_for_each_program
 def called(ctx: IncidentContext) -> Finding | None:
     operand, call = ctx.value, ctx.value >> 16
     if call not in CALLS:

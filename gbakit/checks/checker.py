@@ -207,6 +207,11 @@ class Checker:
         self.state = state
         machine.checking.enable(not state.is_lost)
 
+    def start_late(self, machine: Machine) -> None:
+        """On a snapshot of a console without checks, whose earlier calls and writes are unknown."""
+        machine.provenance.start()
+        self.resume(machine, CheckerState((), frozenset({"missing-call"})))
+
     def power_cycled(self, machine: Machine) -> None:
         self.resume(machine, CheckerState(self.state.findings))
 

@@ -75,6 +75,7 @@ class IncidentContext:
         self.frame, self.status = incident.frame, incident.status
         self.jump_site, self.jump_target = incident.jump_site, incident.jump_target
         self.registers, self.depth = incident.registers, incident.depth
+        self.fingerprint = incident.fingerprint
         #: The innermost call. Outside every call it is all zeros, but for the calls made from it.
         self.call = incident.calls[0]
         #: The calls that have not returned, the innermost first.

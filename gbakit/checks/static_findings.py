@@ -5,6 +5,7 @@ from gbakit.base.language import tr
 from gbakit.checks import branch_for_call, crashes, waits
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.static_candidates import mismatched_pop
+from gbakit.checks.usage.verdicts import dismiss
 from gbakit.hardware import LR, PC, SP
 from gbakit.program import Routine
 from gbakit.program.instructions import opposite_condition, register_list
@@ -34,7 +35,8 @@ def reached(ctx: IncidentContext) -> Finding | None:
     following = program.routine_at(found.following & ~1)
     if routine is None or following is None or waits.is_last_halt(ctx):
         return None
-    if _has_marker(ctx, following) or _leads_in_on_purpose(ctx, following):
+    if _leads_in_on_purpose(ctx, following) or _has_marker(ctx, following):
+        dismiss(ctx)
         return None
     return ctx.warning(
         "runs-into-routine",

@@ -310,8 +310,10 @@ class GBA(Console):
             self._listener.catch_up(self.machine)
         self.machine.restore(state.machine)
         self._log, self.log_dropped = list(state.log), state.log_dropped
-        if self._checker:
-            self._checker.resume(self.machine, state.checker_state or CheckerState(()))
+        if self._checker and state.checker_state:
+            self._checker.resume(self.machine, state.checker_state)
+        elif self._checker:
+            self._checker.start_late(self.machine)
         self._earlier_sounds = state.earlier_sounds
         if self._listener and state.synth:
             self._listener.synth = deepcopy(state.synth)

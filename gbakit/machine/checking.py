@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gbakit.machine.board import Board
 from gbakit.machine.incidents import MOST_CALLS, Call, Incident
 
@@ -23,7 +25,9 @@ class DisplayHistory(NamedTuple):
 class Checking:
     """The incidents of a machine, and what its instrumentation remembers around them."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, dismissed: np.ndarray | None) -> None:
+        """`dismissed` is that of the program's survey."""
+        self._dismissed = dismissed
         self._checker, self._notes = board.numbers.checker, board.numbers.notes
         self._arrays, self._scene = board.arrays, board.numbers.scene
         records = board.arrays["checker"]["incidents"]
@@ -42,6 +46,16 @@ class Checking:
             chain = list(map(Call._make, self._calls[index, : numbers[_DEPTH] + 1].tolist()))
             found.append(Incident._make([*numbers, self._registers[index].tolist(), chain]))
         return found
+
+    def dismiss(self, fingerprint: int) -> None:
+        """Stop for no such incident again, on this console or a later one with the same survey."""
+        table = self._dismissed
+        if table is not None and 2 * np.count_nonzero(table) < len(table):
+            index = fingerprint % len(table)
+            while table[index] not in (0, fingerprint):
+                index = (index + 1) % len(table)
+            table[index] = fingerprint
+            self._arrays["checker"]["dismissed"] = table
 
     def register_at_call(self, depth: int, number: int) -> int:
         """What a register held as the call at this depth began, if that call must keep any."""

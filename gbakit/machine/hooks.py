@@ -39,7 +39,9 @@ from gbakit.machine.state import State
 @inline
 def powered_on(m: State) -> None:
     """The console has been set up, and has run nothing yet."""
-    write_stamps.power_on(m)
+    header_checks.power_on(m)
+    if m.checker.enabled or m.debugger.wants_pixel_writers:
+        write_stamps.start_stamping(m)
 
 
 # Control flow.
@@ -173,7 +175,8 @@ def idled(m: State, cycles: int) -> None:
 def frame_ended(m: State) -> None:
     """VBlank begins."""
     m.notes.last_waited, m.notes.waited = m.notes.waited, 0
-    write_stamps.frame_ended(m)
+    if m.provenance.is_on:
+        write_stamps.frame_ended(m)
     if m.checker.enabled:
         wait_checks.frame_ended(m)
         picture_checks.frame_ended(m)

@@ -95,5 +95,6 @@ class Incident(NamedTuple):
     depth: int  # of calls
     jump_site: int  # the last indirect jump that was not an ordinary return
     jump_target: int
+    fingerprint: int  # a hash of its first five numbers and its call; see `Checking.dismiss`
     registers: list[int]
     calls: list[Call]  # the innermost first; then, if there is room, one for the outermost code

@@ -164,6 +164,11 @@ class Provenance:
     def follow_bitmaps(self) -> None:
         """Unless this comes before the first run, a bitmap's writers are soon unknown."""
         self._board.numbers.debugger.wants_pixel_writers = 1
+        self.start()
+
+    def start(self) -> None:
+        """A console without checks, and a snapshot of one, has no stamps until this is called."""
+        self._board.call("start_stamping")
 
     def video_writers(
         self, least: int, within: range = range(0), sources: np.ndarray | None = None

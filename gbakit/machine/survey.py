@@ -9,8 +9,13 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.machine import incidents, marks
 from gbakit.machine.memory_map import EWRAM_AT, IWRAM_AT, PALETTE_AT, VRAM_AT
-from gbakit.machine.records.observations import MOST_CONTRACTS, MOST_RUNS, MOST_SUSPECTS
-from gbakit.machine.records.usage_records import MOST_BOUNDARIES
+from gbakit.machine.records.observations import (
+    DISMISSED_SIZE,
+    MOST_CONTRACTS,
+    MOST_RUNS,
+    MOST_SUSPECTS,
+)
+from gbakit.machine.records.usage_records import MOST_BOUNDARIES, RuleRecord
 
 _IWRAM = hw.IWRAM << 24
 
@@ -56,11 +61,11 @@ class RuleTable:
             return sum({1 << numbers[start] for start in starts})
 
         self._subjects = subjects
-        self._rules = [
+        rows = [
             (numbers[rule.subject], rule.kind, bits(rule.others), bits(rule.rivals), *rule[4:])
             for rule in rules
         ]
-        owners = [rule[0] for rule in self._rules]
+        self._rules, owners = np.array(rows, RuleRecord.dtype()), [row[0] for row in rows]
         self._first_rules = [bisect_left(owners, number) for number in range(len(subjects) + 1)]
         later = [rule for rule in rules if rule.kind == incidents.CALLED_LATER]
         self._settling = bits(tuple(one for rule in later for one in (*rule.others, *rule.rivals)))
@@ -100,6 +105,8 @@ class Survey:
         data: bytes = b"",
     ) -> None:
         self.rule_table = RuleTable()
+        #: `Checker.dismissed`, for every console of the program.
+        self.dismissed = np.zeros(DISMISSED_SIZE, np.int64)
         self._runs = np.array(runs if len(runs) <= MOST_RUNS else (), np.uint32)
         self._contracts = np.array(contracts[:MOST_CONTRACTS], np.uint32)
         self._suspects = suspects[:MOST_SUSPECTS]
@@ -121,6 +128,7 @@ class Survey:
             if count:
                 outline[f"{name}_starts"][:count], outline[f"{name}_{column}"][:count] = table.T
         arrays["provenance"]["follows_ram"] = len(self._runs) != 0
+        arrays["checker"]["dismissed"] = self.dismissed
         self._mark(arrays["marks"])
         self.rule_table.install(arrays)
 

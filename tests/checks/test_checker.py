@@ -8,6 +8,8 @@ import pytest
 from gbakit import GBA, build, kit
 from gbakit.checks.checker import MOST_OF_A_NAME
 from gbakit.errors import ProgramError, WaitError
+from gbakit.machine import incidents
+from gbakit.machine.checking import Checking
 from gbakit.program import Program
 
 LATE_MISTAKE = "after 5; 1: put 0, 1; b 1b"
@@ -126,3 +128,35 @@ def test_a_clean_program_needs_no_source_lines_or_disassembler():
     )
     command = [sys.executable, "-c", script, str(kit.program("tower"))]
     assert subprocess.check_output(command, text=True).split() == ["[]", "False", "False"]
+
+
+def test_a_later_console_skips_only_what_was_found_harmless(assemble, monkeypatch):
+    program = assemble("mov r0, #4; mov r1, #2; bios 6; put 0, 1; mov r1, #0; bios 6; b .")
+    kinds, take = [], Checking.take_incidents
+
+    def taking(checking):
+        found = take(checking)
+        kinds.extend(incident.kind for incident in found)
+        return found
+
+    monkeypatch.setattr(Checking, "take_incidents", taking)
+    first, second = GBA(program), GBA(program)
+    first.run(5)
+    assert incidents.BIOS_CALLED in kinds
+    kinds.clear()
+    later = GBA(program)
+    later.run(5)
+    assert incidents.BIOS_CALLED not in kinds
+    second.run(5)
+    assert names(first) == ["zero-address", "division-by-zero"]
+    assert first.findings == second.findings == later.findings
+
+
+def test_what_was_set_up_without_checks_is_not_taken_for_unwritten():
+    unchecked = GBA(kit.program("tower"), checks=False)
+    unchecked.run(30)
+    assert unchecked.machine.provenance.last_write(0x04000000) is None
+    gba = GBA(unchecked.program)
+    gba.restore(unchecked.snapshot())
+    gba.run(200)
+    assert gba.findings == []

@@ -6,6 +6,7 @@ from gbakit.base.language import tr, tr_later
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.usage.blame import at_own_line, in_library
 from gbakit.checks.usage.rule_book import MEMORIES
+from gbakit.checks.usage.verdicts import dismiss
 from gbakit.machine import incidents
 
 _PADDING = 3  # bytes that rounding up to a word adds
@@ -127,6 +128,9 @@ def past_the_end(ctx: IncidentContext) -> Finding | None:
     length, reads = ctx.size * ctx.value, ctx.kind == incidents.READS_PAST
     overrun = _overrun_label(ctx, length) or _overrun_memory(ctx, length)
     if overrun is None:
+        in_work_ram = (ctx.address >> 24) in (hw.EWRAM, hw.IWRAM)
+        if (ctx.address >> 24) >= hw.ROM if reads else in_work_ram and ctx.instruction.is_store:
+            dismiss(ctx)  # for any other, sp, r2 or the mode counts too
         return None
     name, room = overrun
     fix = _how_to_count(ctx, room, length)

@@ -49,8 +49,11 @@ def enter(m: State, site: int, target: int, back: int, kind: int, keeps: int) ->
     call.first_site = call.left_in_lr = 0
     write_stamps.entered(m, site, kind)
     if keeps:
-        for index in range(13):
-            m.call_stack.kept[level, index] = r[index]
+        kept = m.call_stack.kept
+        for at in range(0, 12, 4):  # four at once are one move on the host
+            four = r[at], r[at + 1], r[at + 2], r[at + 3]
+            kept[level, at], kept[level, at + 1], kept[level, at + 2], kept[level, at + 3] = four
+        kept[level, 12] = r[12]
 
 
 @inline
@@ -76,6 +79,18 @@ def enter_from_host(m: State, target: int, back: int) -> None:
     status.load(m)
     m.call_stack.depth = 0
     enter(m, back, target, back, incidents.ROUTINE, outline_lookup.keeps(m, target))
+
+
+@inline
+def _may_have_changed(m: State, call: CallRecord) -> bool:
+    """A quick look. Nearly every contract keeps all of r4 to r11, so those are taken together."""
+    r, kept, level = registers(m), m.call_stack.kept, m.call_stack.depth & (MOST_CALLS - 1)
+    differences, changed = 0, wide(kept[level, 12] != r[12]) << 12
+    for index in range(4):
+        changed |= wide(kept[level, index] != r[index]) << index
+    for index in range(4, 12):
+        differences |= kept[level, index] ^ r[index]
+    return (differences | (changed & call.keeps)) != 0
 
 
 @compiled
@@ -186,7 +201,7 @@ def jumped(m: State, op: Operation, target: int) -> None:
         elif call.kind == incidents.ROUTINE and call.depth == m.call_stack.depth:
             if call.sp != r[SP]:
                 reporting.report(m, incidents.UNBALANCED_STACK, r[SP], 0, call.sp)
-            elif call.keeps:
+            elif call.keeps and (call.site == incidents.HANDLER_CALL or _may_have_changed(m, call)):
                 _compare_registers(m, call)
             stack_checks.returning(m)
         _leave(m, m.call_stack.depth)

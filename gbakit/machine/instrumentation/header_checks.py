@@ -13,7 +13,7 @@ from gbakit.machine.incidents import MOST_CALLS
 from gbakit.machine.instrumentation import reporting, transfer_checks
 from gbakit.machine.native import U32, compiled, inline, lowest_bit, signed, wide
 from gbakit.machine.records.ir import Segment
-from gbakit.machine.records.usage_records import RuleProgress, RuleRecord
+from gbakit.machine.records.usage_records import ARGUMENTS, SUBJECT_SLOTS, RuleProgress, RuleRecord
 from gbakit.machine.state import State
 
 PLAIN_CALL, FIRST_SUBJECT = 1, 2  # in Segment.branch_hook
@@ -25,11 +25,58 @@ MOST_VALUES, SHOWN = 512, 1 << 32
 FORCED_BLANK = 0x80
 
 
-@compiled
+@inline
+def _slot_of(m: State, address: int) -> int:
+    """The slot of the subject at an address, or else a free one."""
+    book, slot = m.rule_book, (address >> 2) & (SUBJECT_SLOTS - 1)
+    while book.subject_slots[slot] and book.subjects[wide(book.subject_slots[slot]) - 1] != address:
+        slot = (slot + 1) & (SUBJECT_SLOTS - 1)
+    return slot
+
+
+@inline
 def _subject_at(m: State, address: int) -> int:
-    book, wanted = m.rule_book, outline_lookup.unmirrored(address)
-    index = outline_lookup.search(book.subjects, book.subject_count, wanted)
-    return index if book.subjects[index] == wanted else -1
+    return wide(m.rule_book.subject_slots[_slot_of(m, outline_lookup.unmirrored(address))]) - 1
+
+
+@inline
+def _take_limit(m: State, rule: RuleRecord) -> bool:
+    """Put a rule among its subject's limits, if it is one that fits there."""
+    limits, at = m.rule_book.limits[rule.subject], rule.register
+    if not 0 <= at < ARGUMENTS or limits.span[at] != WORD or limits.spare_bits[at]:
+        return False
+    if rule.kind == incidents.VALUE_INSIDE and rule.low <= rule.high:
+        limits.low[at], limits.span[at] = rule.low, rule.high - rule.low
+        limits.spare_bits[at] = rule.spare_bits
+        return True
+    if rule.kind == incidents.VALUE_OUTSIDE and 0 < rule.high - rule.low < WORD:
+        limits.low[at], limits.span[at] = rule.high + 1, WORD - 1 - (rule.high - rule.low)
+        return True
+    return False
+
+
+@compiled
+def power_on(m: State) -> None:
+    """Work out the tables by which most uses are judged quickly."""
+    book = m.rule_book
+    book.simple = (1 << book.subject_count) - 1
+    for subject in range(book.subject_count):
+        book.subject_slots[_slot_of(m, wide(book.subjects[subject]))] = subject + 1
+        for at in range(ARGUMENTS):
+            book.limits[subject].span[at], book.limits[subject].spare_bits[at] = WORD, 0
+    for number in range(book.rule_count):
+        rule = book.rules[number]
+        if rule.kind > incidents.CALLED_LATER and not _take_limit(m, rule):
+            book.simple &= ~(1 << rule.subject)
+
+
+@inline
+def _is_within_limits(m: State, subject: int) -> bool:
+    r, limits, is_outside = registers(m), m.rule_book.limits[subject], False
+    for at in range(ARGUMENTS):
+        is_outside |= ((wide(r[at]) - limits.low[at]) & WORD) > limits.span[at]
+        is_outside |= (r[at] & limits.spare_bits[at]) != 0
+    return not is_outside
 
 
 @inline
@@ -67,6 +114,7 @@ def _has_been_called(m: State, rule: RuleRecord) -> bool:
 
 @compiled
 def _broken(m: State, number: int, site: int, detail: int, value: int) -> None:
+    m.usage.calls.judged = 0  # another site may break it too
     reporting.report_at(
         m, incidents.RULE_BROKEN, (number << 32) | site, site, number, detail, value
     )
@@ -99,12 +147,12 @@ def _check_argument(m: State, number: int, rule: RuleRecord, site: int) -> None:
     if fits == (rule.kind == incidents.VALUE_OUTSIDE):
         _broken(m, number, site, 0, value & WORD)
     elif rule.kind >= incidents.VALUE_TO_SHOW and (value | SHOWN) != calls.progress[number].serial:
-        calls.progress[number].serial, before = value | SHOWN, m.checker.incident_count
+        calls.progress[number].serial, before = value | SHOWN, m.notes.seen_count
         is_plain = rule.kind == incidents.VALUE_STRING and _is_terminated(m, value)
         if calls.values_shown < MOST_VALUES and not is_plain:
             key = ((number + incidents.MOST_RULES) << 32) | (value & WORD)
             reporting.report_at(m, incidents.RULE_BROKEN, key, site, number, 0, value & WORD)
-            calls.values_shown += m.checker.incident_count - before
+            calls.values_shown += m.notes.seen_count - before
 
 
 @inline
@@ -139,7 +187,7 @@ def _check_timing(m: State, number: int, rule: RuleRecord, site: int) -> None:
 
 @inline
 def _stop_waiting(m: State, progress: RuleProgress) -> None:
-    progress.site = 0
+    progress.site = m.usage.calls.judged = 0
     m.usage.calls.waiting_rules -= 1
 
 
@@ -176,10 +224,10 @@ def _note(m: State, subject: int) -> None:
 
 
 @compiled
-def used(m: State, subject: int, site: int) -> None:
-    """The instruction at `site` has called a subject, or loads it."""
+def _judge(m: State, subject: int, site: int) -> None:
     book = m.rule_book
     if m.checker.enabled and not m.run.calling:
+        m.usage.calls.judged |= book.simple & ~book.settling & (1 << subject)
         for number in range(wide(book.first_rules[subject]), wide(book.first_rules[subject + 1])):
             rule = book.rules[number]
             if rule.kind >= incidents.VALUE_INSIDE:
@@ -191,6 +239,15 @@ def used(m: State, subject: int, site: int) -> None:
         if (book.settling >> subject) & 1 and m.usage.calls.waiting_rules:
             _settle(m, subject, site)
     _note(m, subject)
+
+
+@compiled
+def used(m: State, subject: int, site: int) -> None:
+    """The instruction at `site` has called a subject, or loads it."""
+    if (m.usage.calls.judged >> subject) & 1 and _is_within_limits(m, subject):
+        _note(m, subject)
+    else:
+        _judge(m, subject, site)
 
 
 @inline
@@ -255,4 +312,4 @@ def frame_ended(m: State, is_step: bool) -> None:
             _broken(m, number, progress.site, 0, (calls.ever & rule.others) != 0)
         if is_kept or waited >= patience:
             _stop_waiting(m, progress)
-    calls.this_frame = 0
+    calls.this_frame = calls.judged = 0

@@ -5,10 +5,12 @@ from gbakit.machine import incidents
 from gbakit.machine.core import scheduler, status
 from gbakit.machine.core.unicorn import registers
 from gbakit.machine.incidents import CALLS_KEPT, MOST_CALLS
-from gbakit.machine.native import compiled, wide
-from gbakit.machine.records.observations import MOST_INCIDENTS, SEEN_SIZE
+from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.records.observations import DISMISSED_SIZE, MOST_INCIDENTS, SEEN_SIZE
 from gbakit.machine.state import State
 from gbakit.machine.stops import INCIDENT
+
+MIXER = 0x2545F4914F6CDD1D
 
 
 @compiled
@@ -40,6 +42,20 @@ def _is_new(m: State, key: int) -> bool:
     return True
 
 
+@inline
+def _mixed(total: int, value: int) -> int:
+    total = (total + value) * MIXER
+    return total ^ ((total >> 32) & hw.WORD)
+
+
+@inline
+def _is_dismissed(m: State, fingerprint: int) -> bool:
+    index = fingerprint & (DISMISSED_SIZE - 1)
+    while m.checker.dismissed[index] and m.checker.dismissed[index] != fingerprint:
+        index = (index + 1) & (DISMISSED_SIZE - 1)
+    return m.checker.dismissed[index] != 0
+
+
 @compiled
 def report(m: State, kind: int, address: int, size: int, value: int) -> None:
     """Record an incident at the running instruction, and stop for the host after this segment."""
@@ -55,6 +71,11 @@ def report_at(m: State, kind: int, key: int, pc: int, address: int, size: int, v
         return
     if not _is_new(m, ((kind + 1) << 56) | key):
         return
+    call = m.call_stack.calls[m.call_stack.depth % MOST_CALLS]
+    fingerprint = _mixed(_mixed(_mixed(_mixed(_mixed(0, kind), pc), address), value), size)
+    fingerprint = _mixed(fingerprint, 2 * wide(call.site) + (call.last_site != 0))
+    if _is_dismissed(m, fingerprint):
+        return
     incident, r = m.checker.incidents[m.checker.incident_count], registers(m)
     m.checker.incident_count += 1
     incident.kind, incident.pc, incident.channel, incident.frame = (
@@ -63,6 +84,7 @@ def report_at(m: State, kind: int, key: int, pc: int, address: int, size: int, v
         m.dma.active,
         m.lcd.frame,
     )
+    incident.fingerprint = fingerprint
     incident.address, incident.size, incident.value = address, size, value
     incident.status, incident.depth = status.current(m), m.call_stack.depth
     incident.jump_site, incident.jump_target = m.notes.jump_site, m.notes.jump_target

@@ -10,6 +10,7 @@ from gbakit.machine.core import outline_lookup
 from gbakit.machine.incidents import MOST_CALLS
 from gbakit.machine.instrumentation import reporting
 from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.records.usage_records import RECENT_BOUNDARIES
 from gbakit.machine.state import State
 
 COUNT = 0x1FFFFF  # the bits of DMAxCNT, and of r2 for the BIOS, below the first that has a use
@@ -25,10 +26,13 @@ MIXER = 0x9E3779B1
 @compiled
 def next_boundary(m: State, address: int) -> int:
     """The first label or end of memory after an address, or 0."""
-    book = m.rule_book
-    index = outline_lookup.search(book.boundaries, book.boundary_count, address)
-    index += book.boundaries[index] <= address
-    found = wide(book.boundaries[index]) if index < book.boundary_count else 0
+    book, slot = m.rule_book, ((address * MIXER) >> 24) & (RECENT_BOUNDARIES - 1)
+    if (book.recent_boundaries[slot] >> 32) != address:
+        index = outline_lookup.search(book.boundaries, book.boundary_count, address)
+        index += book.boundaries[index] <= address
+        found = wide(book.boundaries[index]) if index < book.boundary_count else 0
+        book.recent_boundaries[slot] = (address << 32) | found
+    found = book.recent_boundaries[slot] & hw.WORD
     return found if (found >> 25) == (address >> 25) else 0
 
 
@@ -42,9 +46,9 @@ def _check_range(m: State, kind: int, start: int, size: int, units: int) -> None
         key = site + units * MIXER
         for depth in range(m.call_stack.depth, max(0, m.call_stack.depth - 3), -1):
             key = key * MIXER + m.call_stack.calls[depth & (MOST_CALLS - 1)].site
-        before = m.checker.incident_count
+        before = m.notes.seen_count
         reporting.report_at(m, kind, key & ((1 << 56) - 1), site, start, size, units)
-        m.usage.crossings += m.checker.incident_count - before
+        m.usage.crossings += m.notes.seen_count - before
 
 
 @compiled
@@ -141,9 +145,9 @@ def _follow_running(m: State, number: int) -> None:
     transfer.frames_past += FRAMES_PAST if is_far else 1
     if transfer.frames_past >= FRAMES_PAST and m.usage.crossings < MOST_CROSSINGS:
         site, key = m.notes.dma_sites[number], (transfer.limit << 28) | transfer.start
-        before = m.checker.incident_count
+        before = m.notes.seen_count
         reporting.report_at(m, incidents.DMA_RUNS_ON, key, site, transfer.start, number, source)
-        m.usage.crossings += m.checker.incident_count - before
+        m.usage.crossings += m.notes.seen_count - before
         transfer.limit, transfer.frames_past = next_boundary(m, transfer.limit), 0
 
 

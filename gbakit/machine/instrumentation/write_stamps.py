@@ -27,7 +27,7 @@ from gbakit.machine.memory_map import (
     PALETTE_AT,
     VRAM_AT,
 )
-from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.records.write_records import (
     BY_BIOS,
     BY_CPU,
@@ -46,6 +46,7 @@ from gbakit.machine.records.write_records import (
     Writer,
 )
 from gbakit.machine.state import State
+from gbakit.machine.stops import POWER_ON
 
 MIXER = 0x2545F491
 PROBES = 8  # records in a row, any of which may hold a key
@@ -326,7 +327,7 @@ def _dma_began(m: State, channel: Channel, size: int, source_step: int, step: in
 @inline
 def dma_began(m: State, channel: Channel, size: int, source_step: int, step: int) -> None:
     """Stamp all that a transfer will write, unless it plays sound."""
-    if (channel.destination & ~7) != (hw.IO << 24) + hw.FIFO_A:
+    if m.provenance.is_on and (channel.destination & ~7) != (hw.IO << 24) + hw.FIFO_A:
         _dma_began(m, channel, size, source_step, step)
 
 
@@ -364,11 +365,16 @@ def frame_ended(m: State) -> None:
                 record.pages[page] = IGNORED
 
 
-@compiled
-def power_on(m: State) -> None:
-    """Choose the pages to stamp."""
+@entry
+def start_stamping(m: State) -> None:
+    """Choose the pages to stamp. If the program has run already, any may have been written."""
     record = m.provenance
-    record.collected_at = -COLLECTION_FRAMES
+    if record.is_on:
+        return
+    record.is_on, record.collected_at = 1, -COLLECTION_FRAMES
+    record.frame_bits = m.lcd.frame << WRITER_BITS
+    if m.clock > POWER_ON:
+        _stamp(m, UNKNOWN, IO_AT, STAMPED_END - IO_AT)
     for at in range(IO_AT, STAMPED_END, 1 << PAGE_SHIFT):
         if at < IWRAM_AT or VRAM_AT <= at < EWRAM_AT:
             record.pages[at >> PAGE_SHIFT] = FOLLOWED

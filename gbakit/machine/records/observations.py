@@ -14,6 +14,7 @@ PRINTS_KEPT = 64
 SOUND_LOG_ROWS = 1 << 14
 MOST_INCIDENTS = 32  # between two looks by the host
 SEEN_SIZE = 8192
+DISMISSED_SIZE = 2048
 MOST_RUNS = 1 << 14
 MOST_CONTRACTS = 1 << 12
 MOST_SUSPECTS = 64
@@ -48,6 +49,7 @@ class IncidentRecord(Record):
     depth: int
     jump_site: int
     jump_target: int
+    fingerprint: int
     registers: Any = array(np.uint32, 16)
     calls: Any = array(CallRecord, CALLS_KEPT)
 
@@ -167,6 +169,7 @@ class Checker(Record):
     enabled: int
     incident_count: int
     incidents: Any = array(IncidentRecord, MOST_INCIDENTS)
+    dismissed: Any = array(np.int64, DISMISSED_SIZE)  # a hash set of fingerprints, never full
 
 
 class Debugger(Record):

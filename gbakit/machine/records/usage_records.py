@@ -8,6 +8,8 @@ from gbakit.machine.incidents import MOST_RULES, MOST_SUBJECTS
 from gbakit.machine.native import Record, array
 
 MOST_BOUNDARIES = 1 << 14
+SUBJECT_SLOTS, RECENT_BOUNDARIES = 512, 256
+ARGUMENTS = 4  # r0 to r3
 
 
 class RuleRecord(Record):
@@ -23,6 +25,14 @@ class RuleRecord(Record):
     spare_bits: int
 
 
+class Limits(Record):
+    """A subject's rules about plain numbers: a register less `low` may be up to `span`."""
+
+    low: Any = array(np.uint32, ARGUMENTS)
+    span: Any = array(np.uint32, ARGUMENTS)
+    spare_bits: Any = array(np.uint32, ARGUMENTS)
+
+
 class RuleBook(Record):
     """What the host has read in routine headers and labels. Tables are in order of address."""
 
@@ -35,6 +45,12 @@ class RuleBook(Record):
     settling: int  # a bit for each subject that a rule of the kind CALLED_LATER names
     rules: Any = array(RuleRecord, MOST_RULES)
     boundaries: Any = array(np.uint32, MOST_BOUNDARIES)  # labels, and where memories end
+
+    # Worked out from the above by compiled code.
+    subject_slots: Any = array(np.uint8, SUBJECT_SLOTS)  # a hash table of 1 + their numbers
+    simple: int  # a bit for each subject of which a frame's later uses need only `limits`
+    limits: Any = array(Limits, MOST_SUBJECTS)
+    recent_boundaries: Any = array(np.int64, RECENT_BOUNDARIES)  # an address above its boundary
 
 
 class RuleProgress(Record):
@@ -55,6 +71,7 @@ class Calls(Record):
     serial: int  # counts uses
     ever: int
     this_frame: int
+    judged: int  # simple subjects whose rules about calls have nothing more to do for now
     waiting_rules: int  # how many have a `site`
     values_shown: int  # arguments that were reported only to be looked at
     serials: Any = array(np.uint32, MOST_SUBJECTS)  # of each one's last use

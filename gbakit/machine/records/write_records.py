@@ -42,6 +42,7 @@ class Writer(Record):
 
 
 class Provenance(Record):
+    is_on: int  # only the checks and the viewers want stamps
     frame_bits: int  # of a stamp made now
     follows_ram: int  # the program has source lines, so a shadow's writers are worth knowing
     bitmap_frames: int  # in a row, in a bitmap mode
