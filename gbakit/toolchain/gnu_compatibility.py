@@ -9,6 +9,7 @@ from pathlib import Path
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.base.place import Place
+from gbakit.source.data import ALIGNING
 from gbakit.source.sources import Sources
 from gbakit.source.statements import (
     CLOSING_BODY,
@@ -21,6 +22,7 @@ from gbakit.source.statements import (
 from gbakit.source.tokens import register_number
 from gbakit.toolchain import late_values, object_patches, old_syntax
 from gbakit.toolchain.elf import Elf
+from gbakit.toolchain.known_distances import loads_of_distances
 from gbakit.toolchain.messages import BuildFinding, rewritten
 from gbakit.toolchain.staging import Adapted, preprocessed_lines
 from gbakit.toolchain.token_edits import token_edits, without_thumb_bits
@@ -31,6 +33,7 @@ _MAY_BE_OLD = (
     rf"(?i:{old_syntax.INFIXED}|{old_syntax.UNKNOWN_TO_LLVM}|{old_syntax.STACKS}|m(?:sr|rs)\w*+)"
 )
 _MAY_BE_NARROW_FROM_POOL = r"[bhBH]\w{0,2}[ \t]++[\w\\]++[ \t]*+,[ \t]*+="
+_FROM_POOL = r",[ \t]*+=|\b(?i:adr|pc|r15)\b"
 _MOST_ASKED = 16
 _OFFSET_LABEL = r"=[ \t]*+(\(?[ \t]*+)([A-Za-z_.$][\w.$]*+)[ \t]*+([-+][^\n;]*+)"
 _PASTED = r"[\w$]*+\\[\w.$\\()@]*+"
@@ -48,7 +51,10 @@ class LlvmAdapter:
         self._preprocessed = preprocessed
         self._complaints: dict[tuple[Path | None, int], str] = {}
         self.known: Mapping[int, int] = {}
+        #: The loads of a distance that GNU as knows at once. They need a second run.
+        self.distances: list[Statement] = []
         self._placed = placed
+        self._to_thumb: list[Statement] = []
         self._labels_asked: set[str] = set()
         self._marked: list[Statement] = []
         self._chances: dict[tuple[Path | None, int, int], str] = {}
@@ -64,6 +70,7 @@ class LlvmAdapter:
         self._thumb_words = self._changing_in_thumb([s for s in switches if s.word == ".syntax"])
         self._chances = self._second_chances()
         self._repeated_sums = self._find_repeated_sums()
+        self.distances = list(loads_of_distances(unit, self._position, bool(self._to_thumb)))
         plain = without_thumb_bits(unit) if self._to_thumb else {}
         edits = [self._edits(file, plain.get(file.path, [])) for file in files]
         texts = "\n".join(edit.text for each in edits for edit in each)
@@ -77,6 +84,14 @@ class LlvmAdapter:
             origin = (place.path or Path(), place.line)
             self._complaints.setdefault(in_main.get(origin, origin), text)
         return self._second_chances().keys() != self._chances.keys()
+
+    @property
+    def is_aligned(self) -> bool:
+        """Whether the unit has something for which GNU as may align Thumb code to a word."""
+        unit = self._unit
+        return not self._to_thumb or bool(
+            unit.find(*ALIGNING) or unit.find_near(re.compile(_FROM_POOL))
+        )
 
     def _real_lines(self) -> list[tuple[Path, int]]:
         return preprocessed_lines(self._unit.file(self._preprocessed)) if self._preprocessed else []
@@ -155,6 +170,7 @@ class LlvmAdapter:
         found = [*file.find_spelt(_MAY_BE_OLD), *file.find(".inst", ".inst.n")]
         found += file.find_near(re.compile(_MAY_BE_NARROW_FROM_POOL))
         found += self._repeated_sums.get(file.path, ())
+        found += (s for s in self.distances if s.file.path == file.path)
         if self._to_thumb:
             found += file.find(*self._thumb_words, *old_syntax.MODE_SWITCHES, ".req")
         else:
@@ -188,6 +204,10 @@ class LlvmAdapter:
 
     def _rewrite(self, statement: Statement, written: Statement) -> str | None:
         chance = self._chances.get((written.file.path, written.line, written.column))
+        if written in self.distances:
+            head, _, value = statement.code.partition("=")
+            load, value = f"{head}=.Lgbakit_late", value.lstrip(" #")
+            return f"gbakit_late {value}; {self._modernised(read_statement(load), written) or load}"
         if chance is None:
             return self._modernised(statement, written)
         if code := _mended(written, chance):

@@ -29,7 +29,7 @@ def assemble(run: Callable[[], Attempt], adapter: LlvmAdapter, target: Path) -> 
     if has_error(found):
         return found
     elf = Elf(target.read_bytes(), target.name)
-    data, unfit = object_patches.patched(elf)
+    data, unfit = object_patches.patched(elf, adapter.is_aligned)
     if data != elf.data:
         target.write_bytes(data)
     return [*found, *map(adapter.unfit, unfit[:MAX_FINDINGS])]
@@ -40,15 +40,26 @@ def _retried(
 ) -> list[Finding]:
     """See late_values.py. A run that ends early hides later errors, so it may take several."""
     last = first
+    if adapter.distances and not has_error(first.findings):
+        last = _with_values(run, first, adapter, target) or first
     for _ in range(_MOST_RETRIES):
         if not (has_error(last.findings) and adapter.hear(last.complaints)):
             break
         adapter.known = {}
         if not has_error((last := run()).findings):
-            marks = object_patches.marks(Elf(target.read_bytes(), target.name))
-            late = {mark.number: mark.value for mark in marks if mark.kind == "late"}
-            if None in late.values():
+            if (finished := _with_values(run, last, adapter, target)) is None:
                 return first.findings
-            adapter.known = {number: value or 0 for number, value in late.items()}
-            last = run() if late else last
+            last = finished
     return last.findings
+
+
+def _with_values(
+    run: Callable[[], Attempt], last: Attempt, adapter: LlvmAdapter, target: Path
+) -> Attempt | None:
+    """Run again with the values that the last run marked; None if one is not a number."""
+    marks = object_patches.marks(Elf(target.read_bytes(), target.name))
+    late = {mark.number: mark.value for mark in marks if mark.kind == "late"}
+    if None in late.values():
+        return None
+    adapter.known = {number: value or 0 for number, value in late.items()}
+    return run() if late else last

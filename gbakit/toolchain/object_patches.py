@@ -55,8 +55,11 @@ def marks(elf: Elf) -> Iterator[Mark]:
             yield Mark(kind, int(number), place.section, place.value, value, origin)
 
 
-def patched(elf: Elf) -> tuple[bytes, list[Mark]]:
-    """The finished object, and the marks whose values do not fit their instructions."""
+def patched(elf: Elf, is_aligned: bool) -> tuple[bytes, list[Mark]]:
+    """The finished object, and the marks whose values do not fit their instructions.
+
+    Without `is_aligned`, nothing in the source asks for Thumb code to start on a word.
+    """
     data, unfit = bytearray(elf.data), []
     sections = {section.number: section for section in elf.sections if section.has_contents}
     is_whole = all(
@@ -64,7 +67,7 @@ def patched(elf: Elf) -> tuple[bytes, list[Mark]]:
         for section in sections.values()
         if section.executable
     )
-    if is_whole and PREFIX.encode() not in elf.data:
+    if is_whole and is_aligned and PREFIX.encode() not in elf.data:
         return elf.data, []
     modes = sorted((s.section, s.value, s.name[:2]) for s in elf.symbols if s.name[:1] == "$")
     for mark in marks(elf):
@@ -84,7 +87,7 @@ def patched(elf: Elf) -> tuple[bytes, list[Mark]]:
     for section in sections.values():
         if section.executable:
             used = [mode for number, _, mode in modes if number == section.number and mode != "$d"]
-            _pad(data, elf, section, used)
+            _pad(data, elf, section, used, is_aligned)
     for at in elf.symbol_entries(PREFIX):
         data[at : at + 16] = struct.pack("<IIIBBH", 0, 0, 0, 0, 0, ABSOLUTE)
     return bytes(data), unfit
@@ -137,10 +140,12 @@ def _alignment(elf: Elf, section: Section) -> int:
     return struct.unpack_from("<I", elf.data, elf.section_header(section) + 32)[0]
 
 
-def _pad(data: bytearray, elf: Elf, section: Section, modes: list[str]) -> None:
+def _pad(data: bytearray, elf: Elf, section: Section, modes: list[str], is_aligned: bool) -> None:
     """GNU as aligns a section that has ARM code, and fills a section of code to a whole word."""
     header = elf.section_header(section)
-    alignment = max(_alignment(elf, section), 4 if "$a" in modes else 1)
+    alignment = max(
+        _alignment(elf, section) if is_aligned else 2 if modes else 1, 4 if "$a" in modes else 1
+    )
     struct.pack_into("<I", data, header + 32, alignment)
     if missing := -section.size % min(alignment, 4):
         fill = bytes(missing % 2) + (_THUMB_NOP if modes[-1:] == ["$t"] else bytes(2))

@@ -5,16 +5,17 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 
-from gbakit.source.data import ITEM_SIZES
+from gbakit.source.data import ITEM_SIZES, STRINGS
 from gbakit.source.sources import Sources
 from gbakit.source.statements import Edit, SourceFile, Statement
-from gbakit.source.tokens import Token
+from gbakit.source.tokens import Token, string_bytes
 
 _SHIFTS = ("lsl", "lsr", "asr", "ror", "asl")
 _ALIGNING = (".balign", ".align", ".p2align")
 # Lines without any of these have no token that `_operand_edits` changes.
 _MAY_NEED_TOKEN_EDITS = r"=[ \t]*+#|'|,[ \t]*+(?i:ls[lr]|as[rl]|ror)[ \t]++\d"
 _COUNTING = (".struct", ".space", ".skip", *ITEM_SIZES, *_ALIGNING)
+_WIDE_STRINGS = {".string8": ".byte", ".string16": ".hword", ".string32": ".word"}
 _OFFSET = ".Lgbakit_offset"
 _PLAIN = ".Lgbakit_plain_"
 
@@ -24,6 +25,10 @@ def token_edits(file: SourceFile, unit: Sources, placed: Container[bytes]) -> It
     in_structs = [s for start in file.find(".struct") for s in _struct_at(start)]
     yield from (edit for statement in in_structs for edit in _struct_edits(statement))
     replaced = {(s.line, s.column) for s in in_structs if s.word in _COUNTING}
+    for statement in file.find(*STRINGS, *_WIDE_STRINGS, ".float", ".single", ".double"):
+        for edit in () if statement in in_structs else _data_edits(statement):
+            replaced.add((edit.line, edit.column))
+            yield edit
     yield from (e for e in _case_edits(file, unit.macros) if (e.line, e.column) not in replaced)
     for statement in file.find_near(re.compile(_MAY_NEED_TOKEN_EDITS)):
         yield from _operand_edits(statement)
@@ -125,6 +130,29 @@ def _alignment_edits(statement: Statement, unit: Sources) -> Iterator[Edit]:
         size = amount if statement.word == ".balign" else 1 << min(max(amount, 0), 31)
         if size >= 4:
             yield _before(statement, ".balign 2, 0; " + ".balign 4; " * (size > 4))
+
+
+def _data_edits(statement: Statement) -> Iterator[Edit]:
+    """GNU as has wide strings, joins `"a" "b"` into one, and takes `0f1.5` for a float."""
+    line, word = statement.line, statement.word
+    if word in STRINGS and statement.operands.count('"') < 4:
+        return
+    if word in _WIDE_STRINGS:
+        texts = (SourceFile(item.text).tokens(1) for item in statement.arguments)
+        data = b"".join(b"".join(string_bytes(t.text) for t in each) + b"\0" for each in texts)
+        code = f"{_WIDE_STRINGS[word]} {', '.join(map(str, data))}"
+        if all(token.kind == "string" or token.text == "," for token in statement.operand_tokens):
+            yield Edit(line, statement.column, statement.end_column, code)
+    elif word in STRINGS:
+        tokens = statement.operand_tokens
+        if any(one.kind == other.kind == "string" for one, other in pairwise(tokens)):
+            items = (f".ascii {item.text}" for item in statement.arguments)
+            code = "; ".join(item + "; .byte 0" * (word != ".ascii") for item in items)
+            yield Edit(line, statement.column, statement.end_column, code)
+    else:
+        for item in statement.arguments:
+            if re.match(r"0[fFdDrR][-+.\d]", item.text):
+                yield Edit(line, item.column, item.column + 2, "")
 
 
 def _before(statement: Statement, text: str) -> Edit:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gbakit import build
 from gbakit.program import Program
 
 START = ".syntax unified; .text; .global _start; _start: b main; .space 188; b .\nmain:\n"
@@ -27,6 +28,14 @@ START = ".syntax unified; .text; .global _start; _start: b main; .space 188; b .
         (".byte 'a, 'b', '\\n, '@", "61620a40"),
         ("nop; ldr r0, =#1", "0000a0e10100a0e3"),
         (".equ MÁXIMO, 2; mínimo = 1\nação: mov r0, #MÁXIMO + mínimo; b ação", "0300a0e3fdffffea"),
+        ('.string16 "a\\n", "b"; .hword 0', "61000a000000620000000000"),
+        ('.asciz "a" "b", "c"; .STRING "d" "e"', "6162006300646500"),
+        (".float 0f1.5, 0f-2, 0.5", "0000c03f000000c00000003f"),
+        ('a: .ascii "abc"; .space 5\nz: ldr r0, =z - a', "61626300000000000800a0e3"),
+        ("a: .word 0, 0\nz: ldr r0, =(z - a) / 4; ldr r1, =z-a", "00" * 8 + "0200a0e30810a0e3"),
+        ("a: nop\nz: ldr r0, =z - a", "0000a0e10400a0e3"),
+        ('a: .ascii "abcd"\nlen = . - a\nldr r0, =len', "616263640400a0e3"),
+        ("a: .word 0\nz: .equ N, (z - a) / 4\nldr r0, =#N", "000000000100a0e3"),
         (".func f\nnop\n.endfunc", "0000a0e1"),
         ('/*\n.include "form.s"\n*/ nop', "0000a0e1"),
     ],
@@ -34,6 +43,18 @@ START = ".syntax unified; .text; .global _start; _start: b main; .space 188; b .
 def test_bytes(tmp_path, toolchain, code, expected):
     (tmp_path / "form.s").write_text(f"{START}{code}\n", encoding="utf-8")
     assert Program.load(tmp_path / "form.s", toolchain=toolchain).rom[0xC4:].hex() == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "address"), [("bx lr", 0xC6), (".balign 4; bx lr", 0xC8), ("ldr r0, =main", 0xC8)]
+)
+def test_a_file_of_thumb_starts_on_a_halfword_unless_it_needs_a_word(
+    write, toolchain, code, address
+):
+    files = [write("a.s", ".global _start, main|_start: b main|.space 188|main: b main")]
+    files += [write("b.s", ".thumb|bx lr"), write("c.s", f".thumb|last: {code}")]
+    built = build(*files, toolchain=toolchain)
+    assert Program.load(built.elf).address("last") == 0x08000000 + address
 
 
 @pytest.mark.parametrize(
