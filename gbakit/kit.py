@@ -54,9 +54,13 @@ def program(name: str) -> Path:
     return _named(name, programs())
 
 
+def templates() -> dict[str, Path]:
+    """The main files of what `gbakit new` copies: the programs of the course, and the starter."""
+    return programs() | {"starter": root() / "asm" / "starter" / "starter.s"}
+
+
 def template(name: str) -> Path:
-    """The main file of what `gbakit new` copies: a program of the course, or the starter."""
-    return _named(name, programs() | {"starter": root() / "asm" / "starter" / "starter.s"})
+    return _named(name, templates())
 
 
 def _named(name: str, known: dict[str, Path]) -> Path:

@@ -24,14 +24,14 @@ def find(name: str) -> Path:
         return Path(source)
     if path.suffix or len(path.parts) > 1:
         message = tr("{path} is not a file here", path=path)
-        if path.stem in kit.programs() and len(path.parts) == 1:
+        if path.stem in kit.templates() and len(path.parts) == 1:
             message = tr(
                 "{path} is not a file here; for the course's own, use: gbakit play {name}",
                 path=path,
                 name=path.stem,
             )
         raise InputError(message, name="no-such-program")
-    return kit.program(name)
+    return kit.template(name)
 
 
 def own_folder() -> Path:
@@ -71,7 +71,7 @@ def _in_folder(folder: Path) -> Path:
             "{folder} has no program. Name a .s, .elf, .gba or .play file, "
             "or a program of the course: {names}",
             folder=where,
-            names=", ".join(kit.programs()),
+            names=", ".join(kit.templates()),
         ),
         name="no-such-program",
     )

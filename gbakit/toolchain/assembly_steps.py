@@ -204,7 +204,8 @@ class AssemblySteps:
         generated = self.work / f"assets{[main.parent for main in self.mains].index(home)}"
         if not generated.exists():
             generated.mkdir()
-            (generated / assets.OUTPUT).write_bytes(self._convert_assets(home))
+            (generated / assets.OUTPUT).write_bytes(text := self._convert_assets(home))
+            self.findings += assets.warnings(home, text)
         return generated
 
     def _convert_assets(self, home: Path) -> bytes:

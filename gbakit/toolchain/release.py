@@ -1,4 +1,4 @@
-"""Every ROM of the course, with a zip of each chapter's folder and a manifest of their hashes."""
+"""Each program of the course and the starter, as a ROM and a zip, with a manifest of hashes."""
 
 import hashlib
 import io
@@ -17,7 +17,7 @@ MANIFEST = "manifest.json"
 def release_files() -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents, the manifest last. No byte depends on time or place."""
     listed = {}
-    for name, main in kit.programs().items():
+    for name, main in kit.templates().items():
         for file, data in (
             (f"{name}.gba", make(main).rom),
             (f"{main.parent.name}.zip", _zipped(name, flat_files(name))),

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from gbakit import build
 from gbakit.toolchain import assets
 
 
@@ -63,6 +64,16 @@ def test_screens_that_cannot_all_fit_still_convert_and_say_so(convert, folder):
     assert span(out, "b", "tile") == range(601)
     report = assets.convert(assets.read_declaration(folder / "assets.toml")).report
     assert report[-1].startswith("b: no tiles are free")
+
+
+@pytest.mark.parametrize("is_confined", [False, True])
+def test_a_build_warns_of_an_asset_without_room(convert, folder, is_confined):
+    pictures = {name: noise(seed, 160, 240) for seed, name in enumerate("ab")}
+    (folder / "game.s").write_text('.include "start.s"\n.include "assets.s"\nmain: b main\n')
+    for more, expected in (("", [("asset-without-room", 5)]), ("first_tile = 0", [])):
+        convert(table("a", "map", more) + table("b", "map", more), **pictures)
+        built = build(folder / "game.s", confine=folder if is_confined else None)
+        assert [(each.name, each.place.line) for each in built.findings] == expected
 
 
 def test_many_backgrounds_leave_the_text_its_banks(convert):

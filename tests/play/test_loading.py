@@ -19,6 +19,7 @@ def test_a_new_folder_has_one_program_whatever_it_is_called(name, tmp_path):
 
 def test_the_users_files_come_before_the_course(source):
     assert choice.find("minijogo") == kit.program("minijogo")
+    assert choice.find("starter") == kit.template("starter")
     with pytest.raises(InputError, match="gbakit play minijogo"):
         choice.find("minijogo.s")
     shutil.copy(source, "minijogo.s")

@@ -253,7 +253,8 @@ def test_roms_are_reproducible_and_checked(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(kit, "programs", lambda: some)
     assert cli("roms", "-o", tmp_path).exit_code == 0
     listed = json.loads((tmp_path / "manifest.json").read_text())["files"]
-    assert list(listed) == ["hello.gba", "01-hello.zip", "minijogo.gba", "08-minijogo.zip"]
+    chapters = ["hello.gba", "01-hello.zip", "minijogo.gba", "08-minijogo.zip"]
+    assert list(listed) == [*chapters, "starter.gba", "starter.zip"]
     for name, entry in listed.items():
         assert sha256((tmp_path / name).read_bytes()).hexdigest() == entry["sha256"]
     with zipfile.ZipFile(tmp_path / "08-minijogo.zip") as archive:

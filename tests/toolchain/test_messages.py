@@ -111,6 +111,7 @@ CASES = [
     ("tool-message", '.error "my own words"!', "my own words"),
 ]
 TESTED_ELSEWHERE = {
+    "asset-without-room",
     "not-in-font",
     "include-outside",
     "linker-script",

@@ -5,19 +5,21 @@ imported only when there is something to convert, so a warm build loads neither 
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from gbakit.base import cache
 from gbakit.base.files import write_atomically
+from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.base.place import Place
 from gbakit.errors import InputError
 from gbakit.toolchain.assets.allocation import allocate
 from gbakit.toolchain.assets.declaration import DECLARATION, Asset, read_declaration
-from gbakit.toolchain.assets.listing import Listing, is_untouched
+from gbakit.toolchain.assets.listing import Listing, is_untouched, without_room
 from gbakit.toolchain.assets.tiled_files import is_tiled, referred_files
+from gbakit.toolchain.messages import BuildFinding
 
 OUTPUT = "assets.s"
 #: The module of each kind.
@@ -40,8 +42,33 @@ def convert(assets: Sequence[Asset]) -> Listing:
     allocation = allocate(out.footprints)
     if allocation.moves_any():
         out = _converted(assets, Listing(allocation))
-    out.report += allocation.overlaps
+    out.allocation = allocation
+    out.report += (_no_room(*each) for each in allocation.without_room)
     return out
+
+
+def _no_room(name: str, option: str) -> str:
+    if option == "first_tile":
+        return tr("{name}: no tiles are free for it, so it starts at tile 0", name=name)
+    return tr("{name}: no palette banks are free for it, so it starts at bank 0", name=name)
+
+
+def warnings(folder: Path, text: bytes) -> Iterator[Finding]:
+    """One for each asset that found no room in the project's assets.s, which has this text."""
+    crowded = without_room(text)
+    places = {a.name: a.place for a in read_declaration(folder / DECLARATION)} if crowded else {}
+    for name, option in crowded:
+        yield BuildFinding(
+            "asset-without-room",
+            "warning",
+            places[name],
+            _no_room(name, option),
+            tr("loading it overwrites another asset"),
+            tr(
+                "make room; or, if they never show together, give each `{line}`",
+                line=f"{option} = 0",
+            ),
+        )
 
 
 def _converted(assets: Sequence[Asset], out: Listing) -> Listing:

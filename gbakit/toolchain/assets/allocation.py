@@ -7,8 +7,6 @@ those that come `after` it. Banks are shared only where their colours are the sa
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from gbakit.base.language import tr
-
 BANK = 16  # colours
 COLOURS = 256
 _FIRST_TEXT_BANK = 10  # text.s takes the rest
@@ -42,11 +40,11 @@ class Footprint:
 
 @dataclass
 class Allocation:
-    """Where each leader starts, and a sentence for each that found no room."""
+    """Where each leader starts, and each that found no room, with the option that it lacks."""
 
     first_bytes: dict[str, int] = field(default_factory=dict)
     first_banks: dict[str, int] = field(default_factory=dict)
-    overlaps: list[str] = field(default_factory=list)
+    without_room: list[tuple[str, str]] = field(default_factory=list)
 
     def moves_any(self) -> bool:
         return any(self.first_bytes.values()) or any(self.first_banks.values())
@@ -90,13 +88,7 @@ def _allocate_tiles(footprints: Sequence[Footprint], allocation: Allocation) -> 
             allocation.first_bytes[leader] = start
             taken.append(range(start, start + size))
         else:
-            allocation.overlaps.append(
-                tr(
-                    "{name}: no tiles are free for it, so it starts at tile 0; "
-                    "do not load it where another asset is showing",
-                    name=leader,
-                )
-            )
+            allocation.without_room.append((leader, "first_tile"))
 
 
 def _allocate_banks(footprints: Sequence[Footprint], allocation: Allocation) -> None:
@@ -121,10 +113,4 @@ def _allocate_banks(footprints: Sequence[Footprint], allocation: Allocation) -> 
                 taken |= moved
                 break
         else:
-            allocation.overlaps.append(
-                tr(
-                    "{name}: no palette banks are free for it, so it starts at bank 0; "
-                    "do not load it while another asset uses those",
-                    name=leader,
-                )
-            )
+            allocation.without_room.append((leader, "first_bank"))

@@ -31,6 +31,12 @@ def is_untouched(text: bytes) -> bool:
     return head is not None and head[1] in (None, _checksum(text[head.end() :]))
 
 
+def without_room(text: bytes) -> list[tuple[str, str]]:
+    """`Allocation.without_room`, from a listing."""
+    found = re.findall(rb"\n@ No room: (\w+) (\w+)", text)
+    return [(name.decode(), option.decode()) for name, option in found]
+
+
 class Listing:
     """Collects labels, constants and a report. Names are suffixes of the current asset's name."""
 
@@ -97,6 +103,8 @@ class Listing:
     def text(self) -> bytes:
         guard = f"INCLUDED_{min(self._symbols, default='')}_ASSETS"
         head = f"\n    .ifndef {guard}\n    .equ {guard}, 1\n    .pushsection .rodata\n".encode()
+        for name, option in self.allocation.without_room:
+            head += f"@ No room: {name} {option}\n".encode()
         body = b"".join([head, self._text, b"\n    .balign 4\n    .popsection\n    .endif\n"])
         return b"".join([_BANNER, b"\n@ Checksum: ", _checksum(body), body])
 
