@@ -1,13 +1,17 @@
 """Jobs on every core."""
 
 import json
-import multiprocessing
 import os
+import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from gbakit.base import parallel
+
+# Other tests leave threads behind, none of which holds a lock.
+pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 
 GAME = """
     .global _start
@@ -26,11 +30,12 @@ main:
 """
 
 
-@pytest.fixture
-def shares_all_work(monkeypatch):
+@pytest.fixture(params=["started", *(["forked"] if sys.platform == "linux" else [])])
+def shares_all_work(monkeypatch, request):
     """Processes start after the first item, and this one goes on only once another has done one."""
     for name in ("_SAMPLED", "_WORTH_SHARING", "_WARMING_UP"):
         monkeypatch.setattr(parallel, name, 0)
+    monkeypatch.setattr(parallel, "_can_fork", lambda: request.param == "forked")
     claim = parallel._Share.claim
 
     def claim_late(share, wanted):
@@ -52,7 +57,7 @@ def test_long_work_is_shared_and_keeps_its_order_and_its_errors(shares_all_work)
         done.extend(parallel.ordered_map(lambda n: (60 // n, os.getpid()), range(6, -3, -1), 2))
     assert [value for value, _ in done] == [10, 12, 15, 20, 30, 60]
     assert len({pid for _, pid in done}) == 2
-    assert not multiprocessing.active_children()
+    assert not any(map(psutil.pid_exists, {pid for _, pid in done} - {os.getpid()}))
 
 
 def test_the_work_of_a_process_that_dies_is_done_here(shares_all_work):

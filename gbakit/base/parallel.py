@@ -1,5 +1,6 @@
 """Doing many like jobs on every core, with the results in order."""
 
+import gc
 import os
 import re
 import signal
@@ -9,7 +10,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -17,6 +18,7 @@ Outcome = TypeVar("Outcome")
 # Starting processes takes about a third of a second, so less work than this is not worth it.
 _WORTH_SHARING = 1.0  # seconds
 _SAMPLED = 0.1  # seconds of work from which the rest is estimated
+_FORK_SHARE = 0.15  # of those two, where this process can be forked
 _WARMING_UP = 1.0  # seconds of the first item that may go to loading what all of them need
 _INTERRUPTIBLE = 0.2  # seconds: on Windows, Ctrl-C does not end a wait
 
@@ -33,19 +35,31 @@ def ordered_map(
 ) -> Generator[Outcome, None, None]:
     """`map`, in `jobs` processes (this is one of them) once the rest of the work looks long enough.
 
-    `job` is pickled once for each process, so it may keep what it needs from item to item.
+    Each process gets one copy of `job`, so that may keep what it needs from item to item.
     Closing the generator stops the other processes.
     """
     jobs, spent = jobs or processors(), 0.0
     for done, item in enumerate(items):
         left = len(items) - done
-        if jobs > 1 and left > 1 and spent > _SAMPLED and spent / done * left > _WORTH_SHARING:
+        if jobs > 1 and left > 1 and _is_worth_sharing(spent, done, left):
             yield from _in_processes(job, items[done:], min(jobs, left))
             return
         started = time.perf_counter()
         outcome = job(item)
         spent += max(0.0, time.perf_counter() - started - (0 if done else _WARMING_UP))
         yield outcome
+
+
+def _is_worth_sharing(spent: float, done: int, left: int) -> bool:
+    share = _FORK_SHARE if _can_fork() else 1
+    return spent > share * _SAMPLED and spent / done * left > share * _WORTH_SHARING
+
+
+def _can_fork() -> bool:
+    """A copy of a process with threads may inherit a lock that is held for ever."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return False
 
 
 class _Share:
@@ -93,16 +107,15 @@ def _in_processes(
     job: Callable[[Item], Outcome], items: Sequence[Item], jobs: int
 ) -> Iterator[Outcome]:
     """This process works on while the others start, so a short job never waits for them."""
-    # Unlike the standard pool, loky's does not run the caller's main script again.
-    from loky import ProcessPoolExecutor
-
-    share, pools = _Share(len(items)), []
+    share, workers = _Share(len(items)), list[_Forked | _Started]()
     try:
-        for _ in range(jobs - 1):
-            pools.append(pool := ProcessPoolExecutor(1, initializer=_start, initargs=(job,)))
-            with _interrupts_held():
-                ready = pool.submit(int)
-            threading.Thread(target=_feed, args=(pool, ready, share, items), daemon=True).start()
+        forks = _can_fork()
+        with suppress(OSError):  # the system has no room for more
+            for _ in range(jobs - 1):
+                with _interrupts_held(forks):
+                    workers.append(_Forked(job, items) if forks else _Started(job, items))
+        for worker in workers:
+            threading.Thread(target=_feed, args=(worker, share, len(items)), daemon=True).start()
         mine: int | None = -1
         for number, item in enumerate(items):
             while number not in share.outcomes and mine is not None:
@@ -111,32 +124,83 @@ def _in_processes(
             # What raised an exception is done again, to raise it here and in its turn.
             yield (share.take(number) or [job(item)])[0]
     finally:
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+        for worker in workers:
+            worker.stop()
 
 
-def _feed(pool: Any, ready: Any, share: _Share, items: Sequence[object]) -> None:
+class _Forked:
+    """A copy of this process, which has nothing to load. It ends when its pipe is closed."""
+
+    def __init__(self, job: Callable[[Any], Any], items: Sequence[object]) -> None:
+        from multiprocessing.connection import Pipe
+
+        self._pipe, theirs = Pipe()
+        self._id = os.fork()
+        if not self._id:
+            self._serve(theirs, job, items)
+        theirs.close()
+
+    def _serve(self, pipe: Any, job: Callable[[Any], Any], items: Sequence[object]) -> NoReturn:
+        try:
+            gc.freeze()  # what the parent has dropped is the parent's to tidy
+            self._pipe.close()
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            while True:
+                pipe.send(job(items[pipe.recv()]))
+        finally:
+            os._exit(0)
+
+    def wait_until_ready(self) -> None:
+        pass
+
+    def do(self, number: int) -> object:
+        self._pipe.send(number)
+        return self._pipe.recv()
+
+    def stop(self) -> None:
+        with suppress(OSError):
+            os.kill(self._id, signal.SIGKILL)
+            os.waitpid(self._id, 0)
+
+
+class _Started:
+    """A new Python. Unlike the standard pool, loky's does not run the caller's script again."""
+
+    def __init__(self, job: Callable[[Any], Any], items: Sequence[object]) -> None:
+        from loky import ProcessPoolExecutor
+
+        self._pool = ProcessPoolExecutor(1, initializer=_start, initargs=(job,))
+        self._ready, self._items = self._pool.submit(int), items
+
+    def wait_until_ready(self) -> None:
+        self._ready.result()
+
+    def do(self, number: int) -> object:
+        return self._pool.submit(_do, self._items[number]).result()
+
+    def stop(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def _feed(worker: _Forked | _Started, share: _Share, count: int) -> None:
     """Keep one process busy, until no item is left or one goes wrong."""
     with suppress(Exception):
-        ready.result()
-        number = share.claim(len(items))
-        while number is not None and share.do(number, partial(_do_in, pool, items[number])):
+        worker.wait_until_ready()
+        number = share.claim(count)
+        while number is not None and share.do(number, partial(worker.do, number)):
             number = share.claim(number + 1)
 
 
-def _do_in(pool: Any, item: object) -> object:
-    return pool.submit(_do, item).result()
-
-
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupts_held(forks: bool) -> Iterator[None]:
     """A process that starts in here does not hear Ctrl-C while Python is still loading."""
     if sys.platform == "win32":
         yield
         return
-    from multiprocessing import resource_tracker
+    if not forks:
+        from multiprocessing import resource_tracker
 
-    resource_tracker.ensure_running()  # which would let the signal through again, if it came later
+        resource_tracker.ensure_running()  # which would let the signal through, if it came later
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield

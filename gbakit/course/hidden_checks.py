@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from gbakit.playthrough.lines import Directive, parse_line
+from gbakit.playthrough.lines import parse_line
+from gbakit.playthrough.script import Directive
 
 
 @dataclass

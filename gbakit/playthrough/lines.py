@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -12,9 +12,11 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken, v_args
 from gbakit.base.language import tr
 from gbakit.console.interface import BUTTONS, button_mask
 from gbakit.playthrough import script as s
+from gbakit.playthrough.script import Directive
 from gbakit.program.values import parsing
 from gbakit.program.values import syntax as v
-from gbakit.program.values.parsing import ParseError, closest
+from gbakit.program.values.parsing import closest
+from gbakit.program.values.syntax import ParseError
 
 CALL_FRAMES = 600
 
@@ -37,14 +39,6 @@ _EXAMPLES = {
 }
 _UNJOINED = rf"(?i)\s*(hold|release|tap)\s+\w+(\s*,\s*|\s+and\s+|\s+)(?=({'|'.join(BUTTONS)})\b)"
 _KEYWORDS = "FRAMES WITHIN UNTIL FOR TIMES STAYS TRUE CYCLE REACH WITH SAVE ELSE".split()  # noqa: SIM905
-
-
-@dataclass(frozen=True)
-class Directive:
-    """A line that is not a step: its keyword, and the names that follow."""
-
-    keyword: str
-    names: tuple[str, ...]
 
 
 @lru_cache(maxsize=4096)

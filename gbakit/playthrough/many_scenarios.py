@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from gbakit.base.language import tr
@@ -23,13 +24,14 @@ def play_all(
     gif: Path | None = None,
     jobs: int | None = None,
 ) -> Generator[Result, None, None]:
-    """The results in order. Each process plays on a suite from `make_suite`, which is pickled.
+    """The results in order. Processes play on suites from `make_suite`, which may be pickled.
 
     An accepted finding excuses the first place that meets it, so order matters. `suite` keeps that
     account, and plays again any scenario that was given another answer out of its turn.
     """
     with closing(ordered_map(_Player(make_suite, gif), plays, jobs)) as outcomes:
         for (scenario, program), (result, answers) in zip(plays, outcomes, strict=True):
+            result.scenario = scenario
             if program and answers is not None and not suite.accepted_in(program).agrees(answers):
                 result = _play(suite, scenario, program, gif)
             yield result
@@ -47,6 +49,7 @@ class _Player:
     def __call__(self, play: Play) -> tuple[Result, list[Answer] | None]:
         scenario, program = play
         result = _play(self._suite, scenario, program, self._gif)
+        result.scenario = replace(scenario, steps=())  # they are slow to send back
         accepted = self._suite.accepted.get(os.path.realpath(program)) if program else None
         if accepted is None:
             return result, None

@@ -1,7 +1,7 @@
 """Putting the lines of a .play file together as scenarios."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -9,9 +9,9 @@ from gbakit.base.files import read_text
 from gbakit.base.language import tr
 from gbakit.base.place import Place
 from gbakit.errors import InputError
-from gbakit.playthrough.lines import Directive, examples_for, parse_line
-from gbakit.playthrough.script import NeverReach, Scenario, Script, Step, beside
-from gbakit.program.values.parsing import MOST_COLUMNS, ParseError
+from gbakit.playthrough.known_lines import KnownLines
+from gbakit.playthrough.script import Action, Directive, NeverReach, Scenario, Script, Step, beside
+from gbakit.program.values.syntax import MOST_COLUMNS, ParseError
 
 MOST_BYTES = 4 * 2**20
 MOST_STEPS = 200_000
@@ -30,32 +30,40 @@ class ScriptError(InputError):
         if column:
             lines.append("^".rjust(4 + column - start - indent))
         if self.name == "syntax":
+            from gbakit.playthrough.lines import examples_for
+
             lines += ["  " + tr("for example: {line}", line=x) for x in examples_for(line)]
         return "\n".join(lines)
 
 
-def load(path: str | os.PathLike[str]) -> Script:
-    """The script in a file. A mistake in it is an InputError that shows its place."""
+def load(path: str | os.PathLike[str], *, cached: bool = False) -> Script:
+    """The script in a file. A mistake in it is an InputError that shows its place.
+
+    With `cached`, its lines are kept in the user's cache, which is no place for secret ones.
+    """
     path = Path(path)
     if os.path.exists(path) and not path.is_file():
         raise InputError(tr("{path} is not a file", path=path), name="not-a-file")
     if os.path.isfile(path) and path.stat().st_size > MOST_BYTES:
         message = tr("this script is larger than the limit of {size} MiB", size=MOST_BYTES >> 20)
         raise InputError(message, name="script-too-large", place=Place(path))
-    return parse(read_text(path), path)
+    return parse(read_text(path), path, cached=cached)
 
 
-def parse(text: str, path: str | os.PathLike[str] = "script.play") -> Script:
+def parse(
+    text: str, path: str | os.PathLike[str] = "script.play", *, cached: bool = False
+) -> Script:
     """The script in `text`. `path` names it in messages, and its files are looked for beside it."""
-    reader = _Reader(Path(path))
+    reader, known = _Reader(Path(path)), KnownLines(Path(path) if cached else None)
     for number, line in enumerate(text.split("\n"), 1):
         line = line.rstrip()
         if line.lstrip()[:1] not in ("", "#", "@"):
             try:
-                reader.read(number, line)
+                reader.read(number, line, known.parse(line))
             except ParseError as error:
                 place = Place(Path(path), number, line[: 2 * MOST_COLUMNS], column=error.column)
                 raise ScriptError(error.message, name=error.name, place=place) from None
+    known.save()
     return reader.finish()
 
 
@@ -80,8 +88,8 @@ class _Reader:
         self._step_count = 0
         self._for_all: list[Step] = []
 
-    def read(self, number: int, line: str) -> None:
-        match parse_line(line):
+    def read(self, number: int, line: str, says: Action | Directive) -> None:
+        match says:
             case Directive("program", (name,)):
                 if self._program is not None or self._open is not None:
                     message = tr("a script names one program, before its first scenario")
@@ -98,7 +106,10 @@ class _Reader:
             case Directive(_, names):
                 block = self._named_steps(names[0])
                 self._add(
-                    [replace(step, via=number) for step in block.steps]
+                    [
+                        Step(one.line, one.text, one.action, number, one.column)
+                        for one in block.steps
+                    ]
                 ).allowed |= block.allowed
             case action:
                 assert not isinstance(action, Directive)

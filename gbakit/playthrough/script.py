@@ -109,6 +109,14 @@ Action = (
 )
 
 
+@dataclass(frozen=True)
+class Directive:
+    """A line that is not a step: its keyword, and the names that follow."""
+
+    keyword: str
+    names: tuple[str, ...]
+
+
 def is_expectation(action: Action) -> bool:
     """Whether a step was written with `expect`."""
     return isinstance(action, Expect | ExpectScreen) or getattr(action, "is_expectation", False)

@@ -73,7 +73,7 @@ def choose(
     chosen, errors = [], []
     for file in files:
         try:
-            script = parser.load(file)
+            script = parser.load(file, cached=True)
         except InputError as error:
             unread = Scenario(tr("(the script)"), file, 1, 1, ())
             errors.append(Result(unread, "error", Failure.of(error)))

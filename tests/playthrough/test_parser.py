@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gbakit.errors import InputError
-from gbakit.playthrough import parser
+from gbakit.playthrough import known_lines, lines, parser
 from gbakit.playthrough import script as s
 from gbakit.playthrough.lines import parse_line
 from gbakit.program.values.parsing import parse_value
@@ -169,3 +169,19 @@ def test_any_text_gives_a_script_or_an_error_with_its_place():
         except InputError as error:
             outcomes.add(str(error)[:9])
     assert outcomes == {"script", "f.play:3:"}
+
+
+def test_lines_are_parsed_once_until_they_or_the_parser_change(tmp_path, monkeypatch):
+    monkeypatch.setenv("GBAKIT_CACHE", str(tmp_path / "cache"))
+    path, parsed = tmp_path / "game.play", []
+    text = SCRIPT + "".join(f"    expect `lives` == {number}\n" for number in range(20))
+    path.write_text(text)
+    first = parser.load(path, cached=True)
+    monkeypatch.setattr(lines, "parse_line", lambda line: parsed.append(line) or parse_line(line))
+    assert repr(parser.load(path, cached=True)) == repr(first) and not parsed
+    path.write_text(text.replace("== 19", "== 99"))
+    last = parser.load(path, cached=True).scenarios[-1].steps[-1]
+    assert spell(last.action.condition) == "`lives` == 99" and len(parsed) == 1
+    monkeypatch.setattr(known_lines, "_parser_digest", lambda: b"another")
+    parser.load(path, cached=True)
+    assert len(parsed) > 20

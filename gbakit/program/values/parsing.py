@@ -15,11 +15,10 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from gbakit.base import cache
 from gbakit.base.language import tr
-from gbakit.errors import InputError
 from gbakit.program.values import syntax as v
 from gbakit.program.values.display_functions import DISPLAY_FUNCTIONS
+from gbakit.program.values.syntax import MOST_COLUMNS, ParseError
 
-MOST_COLUMNS = 2000
 MOST_NESTING = 64
 # Each function, and how many values it may be given.
 FUNCTIONS = {
@@ -37,14 +36,6 @@ Unexpected = UnexpectedCharacters | UnexpectedToken
 
 _SIZES = {name: size for size, name in v.SIZE_NAMES.items()}
 _KEYWORD_FOR_NAME = r"(?i)(?<![\w.$`])(byte|half|word|(?:un)?signed|not?)\s*$"
-
-
-class ParseError(InputError):
-    """A mistake in one line of text, at a column counted from 1 (0 if it is the whole line)."""
-
-    def __init__(self, message: str, column: int | None = None, *, name: str = "syntax") -> None:
-        super().__init__(message, name=name)
-        self.column = column or 0
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from gbakit.errors import InputError
+
+MOST_COLUMNS = 2000
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 LOGIC = ("or", "and", "not")
 SIZE_NAMES = {1: "byte", 2: "half", 4: "word"}
@@ -14,6 +17,14 @@ _PRECEDENCE = (
     COMPARISONS,
     *(("|",), ("^",), ("&",), ("<<", ">>"), ("+", "-"), ("*", "/", "%")),
 )
+
+
+class ParseError(InputError):
+    """A mistake in one line of text, at a column counted from 1 (0 if it is the whole line)."""
+
+    def __init__(self, message: str, column: int | None = None, *, name: str = "syntax") -> None:
+        super().__init__(message, name=name)
+        self.column = column or 0
 
 
 @dataclass(frozen=True)
