@@ -3,6 +3,9 @@
     .equ    BAG_LEFT,            0      @ the grid's corner, in text cells
     .equ    BAG_TOP,             2
     .equ    SLOT_CELLS,          4      @ a slot's side
+    .equ    STATS_LEFT,          21
+    .equ    STATS_RIGHT,         TEXT_COLUMNS - MARGIN - 1
+    .equ    ABOUT_ROW,           15     @ of the chosen item's name
 
     .bss
 bag_slot:           .space  4
@@ -11,6 +14,8 @@ bag_slot:           .space  4
 text_worn:          .asciz  "Worn"
 text_bag:           .asciz  "Bag"
 text_level:         .asciz  "Level"
+text_experience:    .asciz  "XP "
+text_top_level:     .asciz  "Top level"
 text_bag_keys:      .asciz  "A:use R:drop B:back"
 text_unworn:
     .asciz  "Empty. Use gear from the\nbag to wear it."
@@ -121,11 +126,39 @@ bag_update:
     b       enter
     .ltorg
 
+@ print_experience: what the party has, and what its next level costs.
+@   changes: r0-r3, r12
+print_experience:
+    push    {r4, lr}
+    bl      level_cost
+    movs    r4, r0
+    mov     r0, #19
+    mov     r1, #0
+    ldr     r3, =YELLOW_INK
+    ldreq   r2, =text_top_level
+    ldrne   r2, =text_experience
+    bl      text_print
+    cmp     r4, #0
+    beq     .Lprint_experience_done
+    ldr     r3, =WHITE_INK
+    get     r2, experience
+    bl      text_number
+    mov     r2, #'/'
+    ldr     r3, =GREY_INK
+    bl      text_char
+    mov     r2, r4
+    bl      text_number
+.Lprint_experience_done:
+    pop     {r4, lr}
+    bx      lr
+    .ltorg
+
 @ bag_text: the grid, the hero's numbers, and what the chosen item does.
 @   changes: r0-r3, r12
 bag_text:
     push    {r4, lr}
     bl      print_meters
+    bl      print_experience
     mov     r4, #SLOTS - 1
 .Lbag_text_slot:
     mov     r0, r4
@@ -138,7 +171,7 @@ bag_text:
     subs    r4, r4, #1
     bge     .Lbag_text_slot
     ldr     r3, =GREY_INK
-    mov     r0, #BAG_LEFT
+    mov     r0, #BAG_LEFT + MARGIN
     mov     r1, #BAG_TOP
     ldr     r2, =text_worn
     bl      text_print
@@ -149,17 +182,17 @@ bag_text:
     mov     r1, #NEWS_ROW
     ldr     r2, =text_bag_keys
     bl      text_print
-    mov     r0, #22
+    mov     r0, #STATS_LEFT
     mov     r1, #BAG_TOP + 1
     ldr     r2, =text_level
     bl      text_print
-    mov     r0, #29
+    mov     r0, #STATS_RIGHT
     get     r2, levels_gained
     add     r2, r2, #1
     ldr     r3, =YELLOW_INK
     bl      text_number_right
     ldr     r3, =GREY_INK
-    mov     r0, #22
+    mov     r0, #STATS_LEFT
     mov     r1, #BAG_TOP + 2
     ldr     r2, =text_stats
     bl      text_print
@@ -171,7 +204,7 @@ bag_text:
     ldr     r2, =hero
     cmp     r0, #0
     ldrne   r2, [r2, r0]
-    mov     r0, #29
+    mov     r0, #STATS_RIGHT
     add     r1, r4, #BAG_TOP + 2
     blne    text_number_right
     subs    r4, r4, #1
@@ -187,18 +220,18 @@ bag_text:
     bl      item_row
     mov     r4, r0
     mov     r0, #1
-    mov     r1, #16
+    mov     r1, #ABOUT_ROW
     ldr     r2, [r4, #I_NAME]
     ldr     r3, =YELLOW_INK
     bl      text_print
-    mov     r1, #17
+    mov     r1, #ABOUT_ROW + 1
     ldr     r2, [r4, #I_ABOUT]
     ldr     r3, =WHITE_INK
     b       .Lbag_text_last
 .Lbag_text_empty:
     get     r0, bag_slot
     cmp     r0, #WORN_SLOTS
-    mov     r1, #16
+    mov     r1, #ABOUT_ROW
     ldrlo   r2, =text_unworn
     ldrhs   r2, =text_empty
     ldr     r3, =GREY_INK
@@ -220,7 +253,7 @@ draw_in_slot:
     mov     r0, r0, lsl #2
     sub     r0, r0, #8
     mov     r1, r1, lsl #2
-    sub     r1, r1, #8
+    sub     r1, r1, #8 - TEXT_DROP
     ldr     r3, =THINGS_SHAPE
     b       sprite_add
     .ltorg

@@ -39,15 +39,27 @@ train:
     bx      lr
     .ltorg
 
-@ level_up: spend experience on the party's next level, if there is enough.
-@   changes: r0-r3, r12
-level_up:
+@ level_cost: the experience that the party's next level takes.
+@   out:     r0 = that, or 0 at the top; r1 = the present level
+@   changes: r2
+level_cost:
     get     r1, levels_gained
     add     r1, r1, #1
     cmp     r1, #TOP_LEVEL
-    bxhs    lr
-    mov     r2, #LEVEL_COST
-    mul     r3, r1, r2
+    movlo   r2, #LEVEL_COST
+    movhs   r2, #0
+    mul     r0, r1, r2
+    bx      lr
+    .ltorg
+
+@ level_up: spend experience on the party's next level, if there is enough.
+@   changes: r0-r3, r12
+level_up:
+    push    {lr}
+    bl      level_cost
+    pop     {lr}
+    movs    r3, r0
+    bxeq    lr
     get     r0, experience
     subs    r0, r0, r3
     bxlo    lr

@@ -22,8 +22,8 @@ overlay_helps:
 .Lhelp_mend:    .asciz  "Heals you or a companion"
 .Lhelp_blink:   .asciz  "Moves you to a free cell"
 .Lhelp_wolf:    .asciz  "Calls a wolf to a free cell"
-.Lhelp_sight:   .asciz  "Red: where a foe would see you"
-.Lhelp_memory:  .asciz  "Pink: where a foe last saw you"
+.Lhelp_sight:   .asciz  "Red: where foes can see you"
+.Lhelp_memory:  .asciz  "Pink: where you were seen"
 .Lhelp_cost:    .asciz  "A plain step costs 10"
 
     .text

@@ -3,8 +3,11 @@
     .equ    WHITE_INK,           TEXT_WHITE | TEXT_PANEL
     .equ    YELLOW_INK,          TEXT_YELLOW | TEXT_PANEL
     .equ    GREY_INK,            TEXT_GREY | TEXT_PANEL
-    .equ    NEWS_ROW,            TEXT_ROWS - 1
-    .equ    METER_TILES,         3
+    .equ    TEXT_DROP,           4      @ pixels by which it is all moved down
+    .equ    NEWS_ROW,            TEXT_ROWS - 2 @ half of the last row shows
+    .equ    MARGIN,              1      @ empty columns on either side
+    .equ    METER_TILES,         2
+    .equ    COMPASS_COLUMN,      25
 
     .bss
 compass:            .space  4           @ the frame of the arrow; 0 for none
@@ -28,7 +31,7 @@ biome_names:
 overlay_names:
     word_list Sight, Memory, Cost
 team_names:
-    word_list ally, friendly, neutral, hostile, provoked
+    word_list ally, friend, neutral, hostile, angry
 mood_names:
     word_list calm, fond, alert, searching, fighting
 status_names:
@@ -46,18 +49,43 @@ text_mana:          .asciz  " mana "
 text_aim_keys:      .asciz  "A:cast R:next"
 
     .text
-@ strip: an empty row of panel.
+@ hud_init: when the text is moved down, the last row of its map comes round
+@ to fill the gap. Make that row a panel.
+@   changes: r0-r3, r12
+hud_init:
+    ldr     r0, =VRAM + (TEXT_SCREENBLOCK + 1) * SCREENBLOCK_BYTES
+    sub     r0, r0, #MAP_ROW_BYTES
+    ldr     r1, =WHITE_INK | (WHITE_INK << 16)
+    mov     r2, #MAP_ROW_BYTES
+    b       dma_fill
+    .ltorg
+
+@ show_text: copy the text, and move it off the top edge. Call in VBlank.
+@   changes: r0-r3, r12
+show_text:
+    get     r1, state
+    cmp     r1, #LOADING
+    movls   r1, #0                      @ the title has no top row
+    ldrhi   r1, =512 - TEXT_DROP
+    ldr     r0, =REG_BG0VOFS
+    strh    r1, [r0]
+    b       text_show
+    .ltorg
+
+@ strip: an empty row of panel. From the news down, it reaches the bottom.
 @   in:      r1 = row
-@   out:     r0 = 0, r1 = row, r3 = WHITE_INK
+@   out:     r0 = MARGIN, r1 = row, r3 = WHITE_INK
 @   changes: r0-r3, r12
 strip:
     push    {r1, r4, lr}
     mov     r0, #0
     mov     r2, #TEXT_COLUMNS
-    mov     r3, #1
+    cmp     r1, #NEWS_ROW
+    movne   r3, #1
+    moveq   r3, #2
     ldr     r4, =WHITE_INK
     bl      text_fill
-    mov     r0, #0
+    mov     r0, #MARGIN
     mov     r3, r4
     pop     {r1, r4, lr}
     bx      lr
@@ -81,7 +109,7 @@ print_meters:
     push    {r4-r7, lr}
     ldr     r4, =hero_health
     ldr     r5, =meters
-    mov     r6, #0
+    mov     r6, #MARGIN
 .Lprint_meters_meter:
     ldrb    r7, [r5, #1]
     mov     r7, r7, lsl #8
@@ -169,8 +197,8 @@ draw_compass:
     bxlt    lr
     ldr     r3, =MARKS_RIGHT
     add     r2, r2, r3
-    mov     r0, #26 * 8
-    mov     r1, #0
+    mov     r0, #COMPASS_COLUMN * 8
+    mov     r1, #TEXT_DROP
     ldr     r3, =MARKS_SHAPE
     b       sprite_add
     .ltorg
@@ -187,11 +215,11 @@ print_status:
     ldr     r0, =999
     cmp     r2, r0
     movhi   r2, r0
-    mov     r0, #27
+    mov     r0, #COMPASS_COLUMN + 1
     mov     r1, #0
     ldr     r3, =WHITE_INK
     bl      text_number
-    mov     r0, #21
+    mov     r0, #19
     mov     r2, #CHAR_STAR
     ldr     r3, =YELLOW_INK
     bl      text_char
@@ -199,7 +227,7 @@ print_status:
     bl      text_number
     ldr     r2, =text_of_gems
     bl      text_print
-    mov     r0, #0
+    mov     r0, #MARGIN
     mov     r1, #1
     get     r2, overlay
     subs    r2, r2, #1
@@ -208,7 +236,7 @@ print_status:
     get     r2, fight_round
     cmp     r2, #0
     beq     .Lprint_status_done
-    mov     r0, #21
+    mov     r0, #20
     ldr     r2, =text_round
     ldr     r3, =TEXT_RED | TEXT_PANEL
     bl      text_print
@@ -329,7 +357,7 @@ print_power:
     bl      text_print
     ldr     r2, [r4, #P_MANA]
     bl      text_number
-    mov     r0, #17
+    mov     r0, #16
     ldr     r2, =text_aim_keys
     ldr     r3, =GREY_INK
     pop     {r4, lr}
@@ -370,7 +398,7 @@ print_place:
     mov     r2, r4, lsr #BIOME_SHIFT
     ldr     r12, =biome_names
     bl      print_word
-    mov     r0, #12
+    mov     r0, #11
     ldr     r2, =text_keys
     ldr     r3, =GREY_INK
 .Lprint_place_last:

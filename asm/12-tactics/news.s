@@ -241,7 +241,9 @@ tell_blow:
     mov     r0, r4
     mov     r1, r6
     mov     r2, r5
-    mov     r3, r7
+    ldr     r3, =text_blocked
+    subs    r3, r3, r6                  @ that line has no room for a number
+    movne   r3, r7
     bl      tell_deed
 .Ltell_blow_done:
     pop     {r4-r7, lr}

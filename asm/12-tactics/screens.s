@@ -3,6 +3,9 @@
     .equ    LAST_SEED,           99
     .equ    ENDING_PAUSE,        30  @ frames before the ending takes a button
 
+    .bss
+asking:             .space  4           @ 1 while the title asks for a yes or no
+
     .section .rodata
 text_controls:
     .ascii  "Pad    walk, or strike\n"
@@ -16,6 +19,12 @@ text_world:         .asciz  "\205 World "
 text_begin:         .asciz  " \206   Start: play"
 text_go_on:         .asciz  " \206  Start: go on"
 text_afresh:        .asciz  "Saved game.  Select: anew"
+text_replace:
+    .ascii  "There is room for only one.\n"
+    .asciz  "A new game replaces it, at\nits first gem."
+text_is_saved:      .asciz  " has a saved game"
+text_saved_world:   .asciz  "World "
+text_yes_or_no:     .asciz  "A: new game    B: back"
 text_loading:       .asciz  "Unfolding the world..."
 text_paused:        .asciz  "Paused"
 text_resume:        .asciz  "Start: go on    L+R: quit"
@@ -59,14 +68,50 @@ show_title:
     b       enter
     .ltorg
 
+@ title_start: go on with this world's saved game. A new one would replace the
+@ only checkpoint, so ask first, if that is unfinished.
+@   in:      r0 = keys pressed
+@   changes: r0-r3, r12
+title_start:
+    get     r1, checkpoint + K_GEMS
+    cmp     r1, #0
+    cmpne   r1, #GEMS
+    beq     new_game
+    get     r1, checkpoint + K_SEED
+    get     r2, seed
+    tst     r0, #KEY_SELECT
+    cmpeq   r1, r2
+    beq     resume_game
+    mov     r0, #1
+    b       ask
+
+@ title_answer: wait for the yes or the no.
+@   in:      r0 = keys pressed
+@   changes: r0-r3, r12
+title_answer:
+    tst     r0, #KEY_A
+    bne     new_game
+    tst     r0, #KEY_B
+    bxeq    lr
+    mov     r0, #0
+@ ask: show the question, or take it away.
+@   in:      r0 = 1 or 0
+@   changes: r0-r3, r12
+ask:
+    put     r0, asking
+    mov     r0, #TITLE
+    b       enter
+    .ltorg
+
 @ title_update: left and right choose the world.
 @   changes: r0-r3, r12
 title_update:
     get     r0, pressed
-    tst     r0, #KEY_START | KEY_A
-    bne     resume_game
-    tst     r0, #KEY_SELECT
-    bne     new_game
+    get     r1, asking
+    cmp     r1, #0
+    bne     title_answer
+    tst     r0, #KEY_START | KEY_A | KEY_SELECT
+    bne     title_start
     get     r1, repeated
     tst     r1, #KEY_LEFT | KEY_RIGHT
     bxeq    lr
@@ -108,6 +153,9 @@ controls_box:
 @ title_text: the goal, the controls and the world's number.
 @   changes: r0-r3, r12
 title_text:
+    get     r0, asking
+    cmp     r0, #0
+    bne     question_text
     push    {lr}
     mov     r1, #8
     ldr     r2, =text_goal
@@ -131,6 +179,35 @@ title_text:
     mov     r1, #17
     ldr     r2, =text_afresh
 .Ltitle_text_last:
+    pop     {lr}
+    b       text_print
+    .ltorg
+
+@ question_text: what a new game would cost.
+@   changes: r0-r3, r12
+question_text:
+    push    {lr}
+    mov     r0, #0
+    mov     r1, #9
+    mov     r2, #TEXT_COLUMNS
+    mov     r3, #9
+    bl      text_box
+    mov     r0, #2
+    mov     r1, #10
+    ldr     r2, =text_saved_world
+    ldr     r3, =YELLOW_INK
+    bl      text_print
+    get     r2, checkpoint + K_SEED
+    bl      text_number
+    ldr     r2, =text_is_saved
+    bl      text_print
+    mov     r1, #16
+    ldr     r2, =text_yes_or_no
+    bl      text_centre
+    mov     r0, #2
+    mov     r1, #12
+    ldr     r2, =text_replace
+    ldr     r3, =WHITE_INK
     pop     {lr}
     b       text_print
     .ltorg
@@ -216,12 +293,14 @@ paused_update:
 paused_text:
     push    {lr}
     bl      print_status
-    mov     r1, #TEXT_ROWS - LEGEND_ROWS
+    mov     r1, #NEWS_ROW
+    bl      strip
+    mov     r1, #NEWS_ROW + 1 - LEGEND_ROWS
     bl      print_legend
-    mov     r1, #2
+    mov     r1, #1
     ldr     r2, =text_paused
     bl      controls_box
-    mov     r1, #12
+    mov     r1, #11
     ldr     r2, =text_resume
     ldr     r3, =YELLOW_INK
     pop     {lr}
@@ -270,7 +349,7 @@ ending_text:
     push    {lr}
     bl      print_status
     mov     r0, #1
-    mov     r1, #11
+    mov     r1, #10
     mov     r2, #28
     mov     r3, #9
     bl      text_box
@@ -280,26 +359,26 @@ ending_text:
     ldreq   r3, =TEXT_GREEN | TEXT_PANEL
     ldrne   r2, =text_lost
     ldrne   r3, =TEXT_RED | TEXT_PANEL
-    mov     r1, #12
+    mov     r1, #11
     bl      text_centre
     mov     r0, #6
-    mov     r1, #14
+    mov     r1, #13
     ldr     r2, =text_totals
     ldr     r3, =WHITE_INK
     bl      text_print
     mov     r0, #23
-    mov     r1, #14
+    mov     r1, #13
     get     r2, gems
     bl      text_number_right
     mov     r0, #23
-    mov     r1, #15
+    mov     r1, #14
     get     r2, round
     bl      text_number_right
     mov     r0, #23
-    mov     r1, #16
+    mov     r1, #15
     get     r2, slain
     bl      text_number_right
-    mov     r1, #18
+    mov     r1, #17
     ldr     r2, =text_again
     ldr     r3, =YELLOW_INK
     pop     {lr}

@@ -84,6 +84,7 @@ main:
     bl      irq_init
     bl      sound_init
     bl      text_init
+    bl      hud_init
     bl      land_init
     bl      figures_init
     bl      load_checkpoint
@@ -138,7 +139,7 @@ show_frame:
     bl      show_land
     get     r0, redraw
     cmp     r0, #0
-    blne    text_show
+    blne    show_text
     mov     r0, #0
     put     r0, redraw
     pop     {lr}

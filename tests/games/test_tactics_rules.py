@@ -296,7 +296,9 @@ def test_a_gem_is_a_checkpoint(gba, mishap):
         game.power_cycle()
         game.run(10)
         assert "Start: go on" in game.screen_text
-    press("select" if mishap == "Select" else "start")
+    if mishap == "Select":
+        press("select", "TITLE")
+    press("a" if mishap == "Select" else "start")
     assert progress() == (fresh if mishap == "Select" else saved)
     assert game.call("item_underfoot").r0 == 0
     assert names["KING"] not in [game.read(names["hero"] + n * names["C_BYTES"]) for n in range(32)]
