@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from gbakit.base.defaults import MUTATE_SAMPLE
 from gbakit.base.language import tr
 from gbakit.base.parallel import ordered_map
 from gbakit.base.place import Place
@@ -170,7 +171,7 @@ def mutate(
     *,
     only: Iterable[str] = (),
     words: Iterable[str] = (),
-    sample: int = 400,
+    sample: int = MUTATE_SAMPLE,
     seed: int = 0,
     jobs: int | None = None,
     on_progress: Callable[[int, int], object] = lambda done, planned: None,
