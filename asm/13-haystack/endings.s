@@ -11,8 +11,8 @@ won_frame:
     push    {r4, lr}
     bl      show_ending
     mov     r4, r0
-    say     5, 1, GOLD, "You found the needle!"
-    say     5, 2, PLAIN, "Daylight left"
+    say     5, 2, GOLD, "You found the needle!"
+    say     5, 3, PLAIN, "Daylight left"
     mov     r0, #22
     bl      print_clock
     say     5, 5, GOOD, "START: on to day "
@@ -34,8 +34,8 @@ lost_frame:
     push    {r4, lr}
     bl      show_ending
     mov     r4, r0
-    say     5, 1, ALARM, "The sun has set."
-    say     5, 2, PLAIN, "The needle was here."
+    say     5, 2, ALARM, "The sun has set."
+    say     5, 3, PLAIN, "The needle was here."
     say     5, 5, GOOD, "START: try again"
     ldr     r0, =day
     ldr     r0, [r0]
@@ -53,8 +53,8 @@ show_ending:
     bl      move_straws
     bl      redraw_dirty
     bl      show_field
-    box     0, 0, 30, 7
-    say     5, 3, PLAIN, "Pieces dug"
+    box     0, 1, 30, 6
+    say     5, 4, PLAIN, "Pieces dug"
     ldr     r0, =pieces
     ldr     r0, [r0]
     ldr     r2, =ALL_PIECES

@@ -1,4 +1,7 @@
-@ save.s: two slots, so that a power cut never costs more than one save.
+@ flash_save.s: two slots, so that a power cut never costs more than one save.
+@
+@ The game is too large for the SRAM that the library's save.s uses, and flash
+@ takes many frames to write. The two share slots.s: crc32 and newer_slot.
 @
 @ A slot is a bank of the flash. It holds the `game` block, that block's
 @ checksum, and last of all a seal. A save always goes to the slot that does

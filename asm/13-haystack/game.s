@@ -23,8 +23,8 @@
     .equ    TRINKETS_BYTES, (FIND_COUNT - 1) * FIND_BYTES
 
     .section .sbss, "aw", %nobits
-@ game: one block, so that saving is one copy. Raise SAVE_VERSION in save.s
-@ whenever its layout changes.
+@ game: one block, so that saving is one copy. Raise SAVE_VERSION, in
+@ flash_save.s, whenever its layout changes.
     record  game
     field   save_version
     field   save_sequence               @ one more in each save

@@ -36,7 +36,7 @@
     .include "day.s"
 
     .include "flash.s"                  @ saving
-    .include "save.s"
+    .include "flash_save.s"
 
     .include "outline.s"                @ pictures and sound
     .include "paint.s"

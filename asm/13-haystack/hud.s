@@ -1,5 +1,6 @@
 @ hud.s: the two lines at the foot of the screen, and passing notices.
 
+    .equ    TEXT_LIFT,      4           @ pixels by which all text is moved up
     .equ    HUD_ROW,        18
     .equ    NOTICE_ROW,     HUD_ROW - 1 @ over the grass, which hides nothing
     .equ    NOTICE_FRAMES,  3 * SECOND
@@ -18,6 +19,20 @@
 
     .text
     .balign 4
+
+@ hud_init: move the text up, off the bottom of the screen. The next row of
+@ its map comes into view, so make that row a panel.
+@   changes: r0, r1, r2, r3, r12
+hud_init:
+    ldr     r0, =REG_BG0VOFS
+    mov     r1, #TEXT_LIFT
+    strh    r1, [r0]
+    ldr     r0, =VRAM + TEXT_SCREENBLOCK * SCREENBLOCK_BYTES
+    add     r0, r0, #TEXT_ROWS * MAP_ROW_BYTES
+    ldr     r1, =PLAIN | (PLAIN << 16)
+    mov     r2, #MAP_ROW_BYTES
+    b       dma_fill
+    .ltorg
 
 @ post_notice: add a line to those at the foot, for a few seconds.
 @   in:      r0 = text, r1 = a number to follow it, or NO_NUMBER

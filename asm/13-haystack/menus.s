@@ -267,7 +267,7 @@ shop_frame:
     ldr     r4, =choice
     ldr     r4, [r4]
     mov     r0, #32
-    mov     r1, #108
+    mov     r1, #108 - TEXT_LIFT
     ldr     r2, =item_pictures
     ldr     r2, [r2, r4, lsl #2]
     mov     r3, #SPRITE_16X16

@@ -1,15 +1,15 @@
 @ scene.s: the backgrounds, the camera and the colour of the sky.
 @ BG0 is text, BG1 loose straws and grass, BG2 the hay, BG3 the farm behind.
 
-    .equ    GROUND_LINE,    136         @ on screen, with the camera down
+    .equ    GROUND_LINE,    132         @ on screen, with the camera down
     .equ    CAMERA_MARGIN,  8           @ pixels shown past each end
     .equ    CAMERA_LAST,    (GRID_SIDE - 1) * CELL + CAMERA_MARGIN - 240
-    .equ    LIFT_FROM,      56          @ the camera follows above this height
+    .equ    LIFT_FROM,      48          @ the camera follows above this height
     .equ    LIFT_MOST,      88
     .equ    BLUR_FRAMES,    8
     .equ    FARM_CHARBLOCK, 2
     .equ    FARM_SCREENBLOCK, 30
-    .equ    FARM_SCROLL,    80          @ lines of farm.png above the screen
+    .equ    FARM_SCROLL,    84          @ lines of farm.png above the screen
     .equ    GRASS_CELL,     32          @ in tufts.png: 3 rows of 8 follow
     .equ    DUSK_SHIFT,     8           @ dusk is the last 32 << 8 frames
     .equ    ALL_BACKGROUNDS, BG0_ON | BG1_ON | BG2_ON | BG3_ON
@@ -32,6 +32,7 @@ scene_init:
     mov     r2, #4 * CHARBLOCK_BYTES
     bl      dma_fill
     bl      text_init
+    bl      hud_init
     ldr     r4, =sprite_sheets
 .Lscene_init_sheet:
     ldr     r0, [r4], #4

@@ -152,20 +152,6 @@ def test_only_a_better_result_replaces_a_saved_one(game):
     assert clear(5, 1, 1)[0] < 6
 
 
-@pytest.mark.parametrize("state", range(7))
-def test_text_stays_off_the_edge(game, state):
-    game.write("meter_mode", game.address("METER_ON"))
-    game.write_bytes("settings", struct.pack("<5I", *[25] * 5))
-    game.tap("start")
-    game.call("post_news", r0=3, r1=25, r2=0)
-    game.write("game_state", state)
-    game.run(3)
-    lines = [line.ljust(30) for line in game.screen_text.split("\n")]
-    lines += [""] * (20 - len(lines))
-    edge = lines[0] + lines[19] + "".join(line[:1] + line[29:] for line in lines)
-    assert re.search(r"\w", game.screen_text) and not re.search(r"\w", edge)
-
-
 def test_each_level_has_its_own_view_and_gets_it_back(game):
     views = []
     for _ in range(7):

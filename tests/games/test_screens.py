@@ -101,7 +101,7 @@ def test_coyotes_meter_shows_each_window_and_drains_with_its_age(begin):
 
 def test_haystack_shows_its_counter_and_a_notice_beside_it(begin):
     game = begin("haystack")
-    assert game.screen_text.splitlines()[17].strip() == "Find the needle! Day 1"
+    assert game.screen_text.splitlines()[16].strip() == "Find the needle! Day 1"
     assert "5,000,000 pieces" in game.screen_text
     game.hold("right", "a")
     game.run(150)
@@ -134,7 +134,7 @@ def test_a_trinket_is_never_cut_by_the_bar_at_the_foot(begin):
     for _ in range(150):
         game.run(1)
         tops += [egg.y for egg in game.sprites("THINGS_EGG")]
-    assert 120 < max(tops) <= 144 - 16
+    assert 116 < max(tops) <= 140 - 16
 
 
 @pytest.mark.parametrize(("button", "advice"), [("start", "by itself"), ("select", "is parked")])

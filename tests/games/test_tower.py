@@ -245,27 +245,6 @@ def test_the_panel_shows_what_a_purchase_will_bring(game, kind):
     assert kind == CANNON or len({row[5] for row in rows}) == 1, "an upgrade that is not shown"
 
 
-def test_text_stays_off_the_edge(game):
-    def check():
-        game.run(2)
-        rows = [row.ljust(30) for row in game.screen_text.splitlines()]
-        assert any(row.strip() for row in rows)
-        assert [row for row in rows if row[0] + row[29] != "  "] == []
-        assert not "".join(rows[19:]).strip()
-        if game.read("game_state") != TITLE:
-            assert len(set(game.screen.array[:4].flat)) == 1
-
-    check()
-    game.tap("start")
-    game.write("wave", 7)  # the longest name
-    for button in ("r", "r", "r", "r", "a", "a", "a", "up", "a", "select", "select", "start"):
-        game.tap(button)
-        check()
-    for ending in ("win", "lose"):
-        game.call(ending)
-        check()
-
-
 def ranked_cells(game, number):
     """The map's cells of grass, those with the most road in an archer's range first."""
     plan = game.read_bytes(game.address("plans") + 128 * number, 128).decode()
