@@ -1,12 +1,12 @@
 """Finds the files that ship with gbakit: in the wheel's `_kit`, or at the top of a checkout."""
 
-import difflib
 import importlib.util
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from gbakit.base.language import tr
+from gbakit.base.text import closest
 from gbakit.errors import InputError
 
 _PACKAGE = Path(__file__).parent
@@ -69,10 +69,10 @@ def _named(name: str, known: dict[str, Path]) -> Path:
         if name.lower() in (stem, folder, *folder.split("-", 1), chapter_number(folder)):
             return source
     facts = {"name": name, "programs": ", ".join(known)}
-    if close := difflib.get_close_matches(name.lower(), known, n=1):
+    if guess := closest(name, known):
         message = tr(
             "the course has no program {name!r}. Did you mean {guess}? It has: {programs}",
-            guess=close[0],
+            guess=guess,
             **facts,
         )
     else:

@@ -38,3 +38,19 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
         for name, *cells in rows
     ]
+
+
+def folded(name: str) -> str:
+    """A file's name as Windows and macOS compare it: whatever its case or form of accents."""
+    import unicodedata
+
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known word that a mistyped one most resembles, in any case, if any does."""
+    from difflib import get_close_matches
+
+    spellings = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower()[:200], spellings, n=1, cutoff=likeness)
+    return spellings[close[0]] if close else None

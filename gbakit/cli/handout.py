@@ -23,7 +23,7 @@ def command(name: str, output: Path | None, github: bool) -> None:
     be in the hand-out. ASSIGNMENT is its folder, or an exercise such as 8/1.
     """
     from gbakit.base.files import write_atomically
-    from gbakit.grading.archives import zipped
+    from gbakit.base.zip_files import zipped
     from gbakit.grading.packages import as_assignment, hand_out_files
     from gbakit.grading.proving import prove
     from gbakit.grading.rubric import require_exercise

@@ -12,9 +12,10 @@ from functools import cached_property
 
 import numpy as np
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.language import tr
 from gbakit.checks.picture.scene import Scene, Sprite
-from gbakit.console.screen import Screen, to_rgb
+from gbakit.console.screen import Screen
 from gbakit.errors import InputError, ProgramError
 from gbakit.machine.still_picture import VideoMemory
 from gbakit.machine.video.backgrounds import FLIP_X, FLIP_Y

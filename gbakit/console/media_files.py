@@ -13,11 +13,12 @@ from typing import IO
 import numpy as np
 from PIL import GifImagePlugin, Image
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.files import write_atomically
 from gbakit.base.language import tr
 from gbakit.base.os_errors import reason_of
 from gbakit.console.interface import Console
-from gbakit.console.screen import Screen, to_rgb
+from gbakit.console.screen import Screen
 from gbakit.errors import InputError
 from gbakit.hardware import AUDIO_RATE, FRAME_SECONDS, HEIGHT, WIDTH
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gbakit.base.colours import from_rgb, to_rgb
 from gbakit.base.files import cannot_read, write_atomically
 from gbakit.base.language import tr, tr_n
 from gbakit.errors import InputError
@@ -19,18 +20,6 @@ from gbakit.hardware import HEIGHT, WIDTH
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-
-def to_rgb(colours: np.ndarray) -> np.ndarray:
-    """15-bit colours as 8-bit red, green and blue, along a new last axis."""
-    channels = np.stack([colours & 31, (colours >> 5) & 31, (colours >> 10) & 31], axis=-1)
-    return ((channels << 3) | (channels >> 2)).astype(np.uint8)
-
-
-def from_rgb(rgb: np.ndarray) -> np.ndarray:
-    """8-bit red, green and blue, along the last axis, as 15-bit colours."""
-    channels = rgb.astype(np.uint16) >> 3
-    return channels[..., 0] | (channels[..., 1] << 5) | (channels[..., 2] << 10)
 
 
 @dataclass(frozen=True)

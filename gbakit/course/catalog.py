@@ -1,11 +1,11 @@
 """The chapters of the course and their exercises, found by their folders."""
 
-import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
 from gbakit import kit
 from gbakit.base.language import tr
+from gbakit.base.text import closest
 from gbakit.course.exercise import Exercise, load_exercise
 from gbakit.errors import InputError
 
@@ -63,11 +63,11 @@ def find_exercises(name: str) -> list[Exercise]:
     found = [e for e in known if wanted in ("", e.slug, *e.slug.split("-", 1))]
     if not found:
         names = [exercise.name for exercise in known]
-        if close := difflib.get_close_matches(name, names, n=1):
+        if guess := closest(name, names):
             message = tr(
                 "there is no exercise {name!r}. Did you mean {guess}? See: gbakit learn list",
                 name=name,
-                guess=close[0],
+                guess=guess,
             )
         else:
             message = tr("there is no exercise {name!r}. See: gbakit learn list", name=name)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
@@ -109,15 +109,3 @@ def _safe(name: str) -> str:
     parts = [part for part in name.split("/") if part not in ("", ".", "..")]
     is_left_out = name.endswith("/") or len(parts) > _MOST_DEPTH or any(map(is_clutter, parts))
     return "" if is_left_out else "/".join(parts)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip of these files, the same each time. One that starts with #! can be run."""
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            info = ZipInfo(name)
-            info.create_system = 3  # Unix, whose modes these are
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from gbakit.base.language import tr, tr_later
+from gbakit.base.text import folded
 from gbakit.course.program_files import defined_names, is_unit
 from gbakit.grading.contents import StudentFile
 
@@ -95,10 +95,6 @@ class Wanted:
             file.base != base,
             file.shown,
         )
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def same_text(first: bytes, second: bytes) -> bool:

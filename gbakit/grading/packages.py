@@ -15,6 +15,7 @@ import tomli_w
 from gbakit import kit
 from gbakit.base.files import read_text
 from gbakit.base.language import current_language, tr
+from gbakit.base.zip_files import zipped
 from gbakit.course.assignment import (
     DECLARATION,
     HAND_OUT_STARTER,
@@ -24,7 +25,6 @@ from gbakit.course.assignment import (
     load_assignment,
 )
 from gbakit.course.exercise import CHECK_FILE, Exercise, write_files
-from gbakit.grading.archives import zipped
 from gbakit.grading.proving import require_no_secret
 from gbakit.toolchain.flat import missing_files
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gbakit.base.language import tr
+from gbakit.base.zip_files import zipped
 from gbakit.grading import spreadsheets
-from gbakit.grading.archives import zipped
 from gbakit.grading.grades import Grade
 from gbakit.grading.gradescope import results_json
 from gbakit.grading.report_pages import SIGNATURE, Pages

@@ -7,9 +7,10 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
+from gbakit.base.html_templates import templates_of
 from gbakit.base.language import current_language, format_number, tr, tr_n
 from gbakit.base.text import printable
 from gbakit.grading.grades import Grade, Remark
@@ -34,14 +35,7 @@ class Lines(NamedTuple):
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_of(__package__)
     style = files(__package__).joinpath("templates/report.css").read_text(encoding="utf-8")
     environment.globals |= {"style": Markup(style), "signature": Markup(SIGNATURE)}
     environment.filters |= {"picture": _picture, "number": _number}

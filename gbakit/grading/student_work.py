@@ -11,12 +11,12 @@ from pathlib import Path
 
 from gbakit import kit
 from gbakit.base.language import tr
+from gbakit.base.text import folded
 from gbakit.course.program_files import included_names, is_program_text, is_unit
 from gbakit.errors import ProgramError
 from gbakit.grading import contents as limits
 from gbakit.grading.candidates import (
     Wanted,
-    folded,
     is_source,
     same_text,
     symbols_of,

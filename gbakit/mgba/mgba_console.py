@@ -10,9 +10,10 @@ from os import PathLike
 import numpy as np
 
 from gbakit import hardware as hw
+from gbakit.base.colours import from_rgb
 from gbakit.base.language import tr
 from gbakit.console.interface import Console, Registers
-from gbakit.console.screen import Screen, from_rgb
+from gbakit.console.screen import Screen
 from gbakit.errors import InputError, NotEmulatedError
 from gbakit.hardware import HEIGHT, LARGEST_SAVE, WIDTH
 from gbakit.mgba.libretro import RGB565, XRGB8888, Core

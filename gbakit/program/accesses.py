@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from gbakit.source.sources import Sources
 from gbakit.source.statements import Statement
-from gbakit.source.tokens import register_number
+from gbakit.source.tokens import CONDITIONS, register_number
 
-_CONDITION = "(?:eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al)?"
+_CONDITION = f"(?:{'|'.join(CONDITIONS)})?"
 _LOAD_OR_STORE = re.compile(rf"(ldr|str){_CONDITION}(s?)([bh]?){_CONDITION}")
 _CALL = re.compile(f"bl{_CONDITION}")
 _ONLY_READS = ("cmp", "cmn", "tst", "teq", "str", "stm", "push")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gbakit.base.files import cannot_read
 from gbakit.base.language import tr
 from gbakit.base.place import Place
+from gbakit.base.text import folded
 from gbakit.errors import InputError
 from gbakit.source.constants import Constants
 from gbakit.source.statements import DEFINING, SourceFile, Statement
@@ -108,18 +109,12 @@ def locate_in_any_case(
         if part not in (".", ".."):
             is_listed = may_read(path) and os.path.isdir(path) and os.access(path, os.R_OK)
             entries = os.listdir(path) if is_listed else []
-            alike = [entry for entry in entries if _folded(entry) == _folded(part)]
+            alike = [entry for entry in entries if folded(entry) == folded(part)]
             if not alike:
                 return None
             part = part if part in alike else min(alike)
         path /= part
     return Path(os.path.abspath(path)) if may_read(path) and os.path.isfile(path) else None
-
-
-def _folded(name: str) -> str:
-    import unicodedata
-
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _defines(statement: Statement, name: str) -> bool:

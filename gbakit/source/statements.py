@@ -31,7 +31,7 @@ _DOTTED_WORD = re.compile(r"\.\w[\w.]*+")
 _LABEL = re.compile(_WORD)
 _COMMA_OR_BRACKET = re.compile(r"[,()\[\]{}]")
 _SECTION_SWITCHES = (".text", ".data", ".bss", ".section", ".pushsection", ".popsection")
-_MODE_SWITCHES = (".thumb", ".thumb_func", ".force_thumb", ".arm", ".code", ".syntax")
+MODE_SWITCHES = (".thumb", ".thumb_func", ".force_thumb", ".arm", ".code", ".syntax")
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if code != 9}
 _LONGEST_EXCERPT = 200
 
@@ -367,7 +367,7 @@ class SourceFile:
     def _contexts(self) -> tuple[list[tuple[int, int]], list[Context]]:
         """Where the context changes, and what it is at the start and after each change."""
         changes = self.find(
-            *_SECTION_SWITCHES, ".previous", *_MODE_SWITCHES, *OPENING_BODY, *CLOSING_BODY
+            *_SECTION_SWITCHES, ".previous", *MODE_SWITCHES, *OPENING_BODY, *CLOSING_BODY
         )
         now, previous = Context(), ".text"
         contexts, pushed, before_macros = [now], [], []
@@ -384,7 +384,7 @@ class SourceFile:
                 now = before_macros.pop() if before_macros else now  # a definition chooses nothing
             elif word == ".syntax":
                 now = now._replace(syntax=operands)
-            elif word in _MODE_SWITCHES:
+            elif word in MODE_SWITCHES:
                 now = now._replace(thumb="thumb" in word or operands == "16")
             else:
                 if word == ".pushsection":

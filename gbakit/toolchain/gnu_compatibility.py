@@ -13,6 +13,7 @@ from gbakit.source.data import ALIGNING
 from gbakit.source.sources import Sources
 from gbakit.source.statements import (
     CLOSING_BODY,
+    MODE_SWITCHES,
     OPENING_BODY,
     Edit,
     SourceFile,
@@ -65,7 +66,7 @@ class LlvmAdapter:
         self, files: list[SourceFile], unit: Sources, positions: Mapping[Path, tuple[int, ...]]
     ) -> Adapted:
         self._unit, self._positions = unit, positions
-        switches = unit.find(*old_syntax.MODE_SWITCHES)
+        switches = unit.find(*MODE_SWITCHES)
         self._to_thumb = [s for s in switches if "thumb" in s.word or s.operands == "16"]
         self._thumb_words = self._changing_in_thumb([s for s in switches if s.word == ".syntax"])
         self._chances = self._second_chances()
@@ -172,7 +173,7 @@ class LlvmAdapter:
         found += self._repeated_sums.get(file.path, ())
         found += (s for s in self.distances if s.file.path == file.path)
         if self._to_thumb:
-            found += file.find(*self._thumb_words, *old_syntax.MODE_SWITCHES, ".req")
+            found += file.find(*self._thumb_words, *MODE_SWITCHES, ".req")
         else:
             found += (s for s in file.find(".syntax") if s.operands.lower() == "divided")
         if "\\" in file.text:
@@ -217,7 +218,7 @@ class LlvmAdapter:
 
     def _modernised(self, statement: Statement, written: Statement) -> str | None:
         word = statement.word
-        if word in old_syntax.MODE_SWITCHES or (word == ".req" and self._to_thumb):
+        if word in MODE_SWITCHES or (word == ".req" and self._to_thumb):
             return old_syntax.following(statement)
         if word in (".inst", ".inst.n"):  # An instruction in its place gets a line of its own.
             items = statement.arguments

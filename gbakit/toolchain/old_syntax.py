@@ -14,7 +14,6 @@ from gbakit.source.tokens import CONDITIONS, REGISTER_ALIASES, register_number
 from gbakit.toolchain.object_patches import marked
 
 THUMB, UNIFIED = ".Lgbakit_thumb", ".Lgbakit_unified"
-MODE_SWITCHES = (".thumb", ".thumb_func", ".force_thumb", ".arm", ".code", ".syntax")
 
 _WITH_S = "mov mvn add adc sub sbc rsb rsc and orr eor bic lsl lsr asr ror neg"
 _SUFFIXES = {
@@ -169,7 +168,7 @@ def _sum(word: str, operands: list[str], registers: list[Register]) -> str:
 
 
 def following(statement: Statement) -> str:
-    """One of `MODE_SWITCHES` or a `.req`, with what lets the `.if`s know of it."""
+    """One of the mode's switches, or a `.req`, with what lets the `.if`s know of it."""
     word, operands = statement.word, statement.operands.lower()
     if word == ".req":
         name, register = (part.text for part in statement.arguments)

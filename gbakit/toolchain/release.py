@@ -1,13 +1,12 @@
 """Each program of the course and the starter, as a ROM and a zip, with a manifest of hashes."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from gbakit import kit
+from gbakit.base.zip_files import zipped
 from gbakit.toolchain.builder import make
 from gbakit.toolchain.flat import flat_files
 
@@ -18,25 +17,14 @@ def release_files() -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents, the manifest last. No byte depends on time or place."""
     listed = {}
     for name, main in kit.templates().items():
+        folder = {f"{name}/{file}": data for file, data in flat_files(name).items()}
         for file, data in (
             (f"{name}.gba", make(main).rom),
-            (f"{main.parent.name}.zip", _zipped(name, flat_files(name))),
+            (f"{main.parent.name}.zip", zipped(folder, compress=False)),
         ):
             listed[file] = {"sha256": hashlib.sha256(data).hexdigest(), "size": len(data)}
             yield file, data
     yield MANIFEST, (json.dumps({"version": 1, "files": listed}, indent=2) + "\n").encode()
-
-
-def _zipped(folder: str, files: dict[str, bytes]) -> bytes:
-    """Not compressed, since each version of zlib may compress differently."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(f"{folder}/{name}")
-            entry.create_system = 3
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data)
-    return buffer.getvalue()
 
 
 def is_foreign(manifest: Path) -> bool:

@@ -5,16 +5,15 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 
-from gbakit.source.data import ITEM_SIZES, STRINGS
+from gbakit.source.data import ALIGNING, ITEM_SIZES, STRINGS
 from gbakit.source.sources import Sources
 from gbakit.source.statements import Edit, SourceFile, Statement
 from gbakit.source.tokens import Token, string_bytes
 
 _SHIFTS = ("lsl", "lsr", "asr", "ror", "asl")
-_ALIGNING = (".balign", ".align", ".p2align")
 # Lines without any of these have no token that `_operand_edits` changes.
 _MAY_NEED_TOKEN_EDITS = r"=[ \t]*+#|'|,[ \t]*+(?i:ls[lr]|as[rl]|ror)[ \t]++\d"
-_COUNTING = (".struct", ".space", ".skip", *ITEM_SIZES, *_ALIGNING)
+_COUNTING = (".struct", ".space", ".skip", *ITEM_SIZES, *ALIGNING)
 _WIDE_STRINGS = {".string8": ".byte", ".string16": ".hword", ".string32": ".word"}
 _OFFSET = ".Lgbakit_offset"
 _PLAIN = ".Lgbakit_plain_"
@@ -46,7 +45,7 @@ def token_edits(file: SourceFile, unit: Sources, placed: Container[bytes]) -> It
         for mark, token in pairwise(statement.operand_tokens):
             if mark.text == "%" and token.text.isupper():
                 yield _replaced(token, token.text.lower())
-    for statement in file.find(*_ALIGNING):
+    for statement in file.find(*ALIGNING):
         if (statement.line, statement.column) not in replaced:
             yield from _alignment_edits(statement, unit)
     for statement in file.find(".func", ".endfunc"):
@@ -111,7 +110,7 @@ def _struct_edits(statement: Statement) -> Iterator[Edit]:
         value = f"{_OFFSET} + ({amounts[0]})"
     elif word in ITEM_SIZES:
         value = f"{_OFFSET} + {ITEM_SIZES[word] * len(amounts)}"
-    elif word in _ALIGNING:
+    elif word in ALIGNING:
         value = f"({_OFFSET} + ({step}) - 1) & -({step})"
     else:
         return

@@ -13,9 +13,9 @@ from PIL import Image
 
 from gbakit.base.files import read_text
 from gbakit.base.language import LANGUAGES, current_language, tr, using_language
+from gbakit.base.zip_files import zipped
 from gbakit.course.assignment import Assignment
 from gbakit.course.catalog import Chapter
-from gbakit.grading.archives import zipped
 from gbakit.toolchain.release import release_files
 from gbakit.website import outline, theme
 from gbakit.website.game_page import Game, game_files

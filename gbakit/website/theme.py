@@ -3,8 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from gbakit.base.html_templates import templates_of
 from gbakit.base.language import current_language, tr
 from gbakit.website import player
 
@@ -19,19 +18,7 @@ def static_files(*names: str) -> dict[str, bytes]:
 def rendered(template: str, **values: object) -> bytes:
     language = current_language()
     shared = {"language": language, "languages": LANGUAGE_LABELS, "words": _words(language)}
-    return _environment().get_template(template).render(shared | values).encode()
-
-
-@cache
-def _environment() -> Environment:
-    return Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    return templates_of(__package__).get_template(template).render(shared | values).encode()
 
 
 @cache

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.language import using_language
 from gbakit.checks.picture.scene import Scene
 from gbakit.console.gba import GBA
-from gbakit.console.screen import to_rgb
 from gbakit.debug.viewer import pixel_font, sheet, subjects, unmixed
 from gbakit.debug.viewer.moment import Moment
 from gbakit.machine.video.buffers import TRANSPARENT

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from gbakit import kit
+from gbakit.base.zip_files import zipped
 from gbakit.course.variants import build_work
 from gbakit.errors import ProgramError
 from gbakit.grading import contents
-from gbakit.grading.archives import zipped
 from gbakit.grading.downloads import Submission, find_submissions
 from gbakit.grading.rubric import Rubric
 from gbakit.grading.student_work import whole_program

@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
+from gbakit.base.colours import to_rgb
 from gbakit.console.gba import GBA
-from gbakit.console.screen import to_rgb
 from gbakit.play.game import Game
 from gbakit.play.inspector import PANELS, Inspector
 from gbakit.play.reloader import Reloader

@@ -2,10 +2,10 @@ import numpy as np
 import pygame
 import pytest
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.findings import Finding
 from gbakit.base.language import using_language
 from gbakit.base.place import Place
-from gbakit.console.screen import to_rgb
 from gbakit.play.window import panel
 from gbakit.play.window.panel import Row
 from gbakit.play.window.view import BAR_HEIGHT, PANEL_WIDTH, Scene, View, picture_area, window_size

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from PIL import ImageGrab, features
 
-from gbakit.console.screen import Screen, to_rgb
+from gbakit.base.colours import to_rgb
+from gbakit.console.screen import Screen
 
 PATIENCE = 120  # seconds; the first run on a computer compiles the console
 COMMAND = [sys.executable, "-m", "gbakit", "play"]

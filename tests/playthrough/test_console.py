@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from gbakit.base.colours import from_rgb
 from gbakit.console.media_files import Gif, Wav
-from gbakit.console.screen import Screen, from_rgb
+from gbakit.console.screen import Screen
 from gbakit.errors import InputError, NotEmulatedError, WaitError
 from gbakit.mgba.libretro import Core
 from gbakit.playthrough.emulators import console_class

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.text import printable
-from gbakit.console.screen import to_rgb
 from gbakit.debug.viewer import pixel_font
 from gbakit.debug.viewer.subjects import Subject
 from gbakit.machine.video.buffers import TRANSPARENT

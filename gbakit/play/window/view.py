@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.language import tr
 from gbakit.console.interface import button_mask
-from gbakit.console.screen import to_rgb
 from gbakit.debug.viewer.blocks import Block
 from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.play.window.lettering import ACCENT, BACK, COLOURS, EDGE, PANEL, RAISED, Lettering

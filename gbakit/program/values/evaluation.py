@@ -1,15 +1,14 @@
 """Compiling value expressions into functions that read a console."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from gbakit.base.language import tr
-from gbakit.errors import InputError, NotEmulatedError
-from gbakit.hardware import HEIGHT, WIDTH, signed
+from gbakit.errors import InputError
+from gbakit.hardware import signed
 from gbakit.program.data_types import DataType, decode, encode, whole
-from gbakit.program.program import Program
 from gbakit.program.values import syntax as v
 from gbakit.program.values.display_functions import DISPLAY_FUNCTIONS
 from gbakit.program.values.names import REGISTERS, SOUNDS, Meaning, Names, ambiguous
@@ -21,41 +20,12 @@ from gbakit.program.values.operators import (
     UNARY,
     WORD_MASK,
 )
+from gbakit.program.values.output_values import PIXEL_FUNCTIONS, Readable, log_contains
 from gbakit.program.values.typed_places import TypedPlace, TypedPlaces, checked, not_a_number
 from gbakit.program.variables import Handed, Variable, element_type, variable_at, variable_type
 
 #: It gives a `float` only where the expression has one: `Values.number` never does.
 Value = Callable[[], int]
-
-
-class Readable(Protocol):
-    """What an expression needs of a console."""
-
-    program: Program
-    log_dropped: int
-
-    @property
-    def frame(self) -> int: ...
-    @property
-    def sounds(self) -> int: ...
-    @property
-    def sounds_by_channel(self) -> dict[int | str, int]: ...
-    @property
-    def log(self) -> Sequence[str]: ...
-    @property
-    def screen(self) -> Any: ...
-    @property
-    def registers(self) -> Any: ...
-    @property
-    def screen_text(self) -> str: ...
-    def read(self, where: int, size: int = 4, *, signed: bool = False) -> int: ...
-    @property
-    def rumble(self) -> bool: ...
-    def track(self, routine: str | int) -> Callable[[], object]: ...
-    def write(self, where: int, value: int, size: int = 4) -> None: ...
-    def screen_contains(self, text: str) -> bool: ...
-    def read_bytes(self, where: int, count: int) -> bytes: ...
-    def write_bytes(self, where: int, data: bytes) -> None: ...
 
 
 class Typed(NamedTuple):
@@ -156,9 +126,9 @@ class Values:
                 ask, numbers = DISPLAY_FUNCTIONS[name].read, list(map(self.number, operands))
                 return lambda: ask(self._console, *[int(number()) for number in numbers])
             case v.LogContains(text):
-                return self._log_contains(text)
+                return log_contains(self._console, text)
             case v.Function(name, operands):
-                function = PURE_FUNCTIONS.get(name) or getattr(self, f"_{name}")
+                function = PURE_FUNCTIONS.get(name) or partial(PIXEL_FUNCTIONS[name], self._console)
                 compile = self.signed if name in ("abs", "min", "max") else self.number
                 arguments = [compile(operand) for operand in operands]
                 return lambda: function(*[argument() for argument in arguments])
@@ -365,41 +335,6 @@ class Values:
             message = tr("'cycles' is what the last call took: there must be a call before it")
             raise InputError(message, name="no-call")
         return int(self.returned.cycles)
-
-    def _log_contains(self, text: str) -> Value:
-        searched, found, missed = 0, False, False
-
-        def contains() -> bool:
-            nonlocal searched, found, missed
-            log, dropped = self._console.log, self._console.log_dropped
-            if searched > dropped + len(log):  # The console went back in time.
-                searched, found, missed = 0, False, False
-            missed |= searched < dropped
-            found = found or any(text in line for line in log[max(0, searched - dropped) :])
-            searched = dropped + len(log)
-            if missed and not found:
-                message = tr(
-                    'the log is too long to keep whole, so "{text}" may have been in its start',
-                    text=text,
-                )
-                raise NotEmulatedError(message, name="log-too-long")
-            return found
-
-        return contains
-
-    def _pixel(self, x: int, y: int) -> int:
-        return int(self._console.screen.pixel(int(x), int(y)))
-
-    def _pixels(self, colour: int, x: int = 0, y: int = 0, w: int = WIDTH, h: int = HEIGHT) -> int:
-        if not (0 <= x < x + w <= WIDTH and 0 <= y < y + h <= HEIGHT):
-            message = tr(
-                "a {w}x{h} rectangle at ({x}, {y}) is not inside the screen", w=w, h=h, x=x, y=y
-            )
-            raise InputError(message, name="off-the-screen")
-        if not 0 <= colour <= 0x7FFF:
-            message = tr("{colour:#x} is not a 15-bit colour", colour=colour)
-            raise InputError(message, name="bad-colour")
-        return int((self._console.screen.array[y : y + h, x : x + w] == colour).sum())
 
     def _signed_for(self, side: v.Expression, other: v.Expression) -> v.Expression:
         """A value of unknown sign takes the only sign that can reach the constant beside it."""

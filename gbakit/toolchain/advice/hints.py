@@ -1,9 +1,7 @@
 """Guesses at the word, name or operands that a learner meant."""
 
-import difflib
 import os
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +10,7 @@ from gbakit import kit
 from gbakit.base.findings import Replacement
 from gbakit.base.language import tr, tr_later
 from gbakit.base.place import Place
+from gbakit.base.text import closest
 from gbakit.source import replacements
 from gbakit.source.sources import Sources, cleaned, includes, parsed
 from gbakit.source.statements import Operand, Statement, read_statement
@@ -20,6 +19,7 @@ from gbakit.toolchain.advice import vocabulary
 from gbakit.toolchain.advice.tool_message import Advice
 from gbakit.toolchain.advice.vocabulary import CONDITION, DIRECTIVES, MNEMONICS
 
+_LIKENESS = 0.65
 REBUILD = tr_later("build it from older instructions")
 _DIVIDE = tr_later('include "divide.s" and `bl divide`, or call the BIOS with `swi SWI_DIV << 16`')
 _NEWER = {
@@ -49,14 +49,8 @@ _OTHER_BRANCHES = {"call": "bl", "jsr": "bl", "jmp": "b", "goto": "b"}
 _SECTION_FLAGS = {".rodata": "", ".iwram": ', "ax"', ".ewram": ', "aw"', ".sbss": ', "aw"'}
 
 
-def _closest(word: str, known: Iterable[str]) -> str | None:
-    by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word.lower()[:200], by_lower_case, n=1, cutoff=0.65)
-    return by_lower_case[close[0]] if close else None
-
-
 def closest_file(name: str, folder: Path) -> str | None:
-    return _closest(name, [*os.listdir(kit.library()), *os.listdir(folder)])
+    return closest(name, [*os.listdir(kit.library()), *os.listdir(folder)], _LIKENESS)
 
 
 def replacement(word: str) -> str | None:
@@ -82,7 +76,7 @@ def for_mnemonic(statement: Statement) -> str:
     if not statement.operands or vocabulary.is_mnemonic(rest.word):
         return tr("if it is a label, end it with a colon; a macro must be defined above its use")
     swapped = [known for known in MNEMONICS if sorted(known) == sorted(word)]
-    if guess := swapped[0] if swapped else _closest(word, MNEMONICS):
+    if guess := swapped[0] if swapped else closest(word, MNEMONICS, _LIKENESS):
         return tr("did you mean `{guess}`?", guess=guess)
     return tr("check its spelling; comments start with @")
 
@@ -108,7 +102,7 @@ def for_directive(statement: Statement) -> str:
         return tr("if it is a label, end it with a colon")
     if word in _SECTION_FLAGS:
         return tr("write `{code}`", code=f".section {word}{_SECTION_FLAGS[word]}")
-    if guess := _closest(word, DIRECTIVES):
+    if guess := closest(word, DIRECTIVES, _LIKENESS):
         return tr("did you mean `{guess}`?", guess=guess)
     return tr("check its spelling; a label ends with a colon")
 
@@ -169,7 +163,7 @@ def _why_undefined(name: str, sources: Sources) -> tuple[str, str]:
     meaning = tr("no label or constant is called {name}", name=name)
     if file := _missing_kit_file(name, sources):
         return meaning, tr('it is in the kit: add `.include "{file}"` at the top', file=file)
-    guess = _closest(name, vocabulary.defined_names(sources) - {name})
+    guess = closest(name, vocabulary.defined_names(sources) - {name}, _LIKENESS)
     if guess is None:
         return meaning, tr("check its spelling, define it, or include the file that does")
     if guess.lower() == name.lower():

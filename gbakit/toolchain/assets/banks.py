@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gbakit.base.colours import to_rgb
 from gbakit.base.language import tr, tr_later, tr_n
 from gbakit.errors import InputError
 from gbakit.toolchain.assets.allocation import BANK, COLOURS
@@ -17,7 +18,6 @@ from gbakit.toolchain.assets.png_picture import (
     Pixels,
     cut,
     parse_colour,
-    to_24_bits,
 )
 
 _IN_PIECE = {
@@ -46,7 +46,7 @@ class Indexed:
 
 
 def _hex(colour: int) -> str:
-    return "#" + to_24_bits(np.array(colour)).tobytes().hex()
+    return "#" + to_rgb(np.array(colour)).tobytes().hex()
 
 
 def _pack(needs: list[frozenset[int]], room: int) -> list[list[int]]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from gbakit.base.files import read_text
 from gbakit.base.language import tr
 from gbakit.base.place import Place
+from gbakit.base.text import closest
 from gbakit.errors import InputError
 
 DECLARATION = "assets.toml"
@@ -19,14 +20,8 @@ LABEL = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 T = TypeVar("T")
 
 
-def _closest(word: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word, list(known), n=1)), None)
-
-
 def _with_guess(problem: str, word: str, known: Iterable[str]) -> str:
-    guess = _closest(word, known)
+    guess = closest(word, known)
     return (
         tr("{problem}; did you mean {guess}?", problem=problem, guess=guess) if guess else problem
     )
@@ -58,7 +53,7 @@ class Asset:
         value = self.options.get(key, default)
         line = f"{key} = {example}"
         if value is None:
-            if typed := _closest(key, set(self.options) - self._asked):
+            if typed := closest(key, set(self.options) - self._asked):
                 message = tr("needs {key}, which may be misspelt as {typed}", key=key, typed=typed)
             else:
                 message = tr("needs {key}, such as {example}", key=key, example=line)

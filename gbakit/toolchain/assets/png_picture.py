@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from gbakit.base.colours import from_rgb
 from gbakit.base.language import tr, tr_later
 from gbakit.toolchain.assets.declaration import Asset
 
@@ -49,16 +50,6 @@ class Picture:
         return self.colours.shape[1], self.colours.shape[0]
 
 
-def to_15_bits(rgb: Pixels) -> Pixels:
-    top = rgb.astype(np.uint16) >> 3
-    return top[..., 0] | (top[..., 1] << 5) | (top[..., 2] << 10)
-
-
-def to_24_bits(colours: Pixels) -> Pixels:
-    parts = (colours[..., None] >> np.array([0, 5, 10])) & 31
-    return ((parts << 3) | (parts >> 2)).astype(np.uint8)
-
-
 def _parse_rgb(asset: Asset, text: object) -> Pixels:
     try:
         return np.array(ImageColor.getrgb(str(text))[:3])
@@ -69,7 +60,7 @@ def _parse_rgb(asset: Asset, text: object) -> Pixels:
 
 
 def parse_colour(asset: Asset, text: object) -> int:
-    return int(to_15_bits(_parse_rgb(asset, text)))
+    return int(from_rgb(_parse_rgb(asset, text)))
 
 
 def _rgba(image: Image.Image) -> Pixels:
@@ -119,8 +110,8 @@ def load(asset: Asset, path: Path | None = None, key: Sequence[int] | None = Non
         clear |= (rgba[..., :3] == key).all(axis=-1)
     if asset.has("transparent"):
         clear |= (rgba[..., :3] == _parse_rgb(asset, asset.options["transparent"])).all(axis=-1)
-    colours = np.where(clear, np.uint16(CLEAR), to_15_bits(rgba))
-    return Picture(path.name, colours, indexes, tuple(to_15_bits(table).tolist()))
+    colours = np.where(clear, np.uint16(CLEAR), from_rgb(rgba))
+    return Picture(path.name, colours, indexes, tuple(from_rgb(table).tolist()))
 
 
 def cut(pixels: Pixels, size: tuple[int, int]) -> Pixels:
