@@ -73,12 +73,14 @@ class Display:
         Emulators round blended colours differently, so that may be one step off.
         """
         shown: np.ndarray = self.picture != otherwise
-        real, wanted, other = (
-            (to_rgb(colours[shown]) >> 3).astype(int)
-            for colours in (self.screen.array, self.picture, otherwise)
-        )
-        off, further = np.abs(real - wanted).max(axis=-1), np.abs(real - other).max(axis=-1)
-        shown[shown] = (off <= 1) & (off < further)
+        doubtful = shown & (self.picture != self.screen.array)
+        if doubtful.any():
+            real, wanted, other = (
+                (to_rgb(colours[doubtful]) >> 3).astype(int)
+                for colours in (self.screen.array, self.picture, otherwise)
+            )
+            off, further = np.abs(real - wanted).max(axis=-1), np.abs(real - other).max(axis=-1)
+            shown[doubtful] = (off <= 1) & (off < further)
         return shown
 
     def sprite(self, number: int) -> SpriteState:

@@ -105,7 +105,7 @@ class TextReader:
         offsets = layer.tiles_address - VRAM + TILE_BYTES * tiles[:, None] + np.arange(TILE_BYTES)
         data = scene.memory.vram[offsets] * (offsets < hw.TILE_SPRITES)
         indices = np.stack([data & 15, data >> 4], axis=-1).reshape(-1, 8, 8)
-        shapes = np.packbits(np.isin(indices, _INKS), axis=-1, bitorder="little")
+        shapes = np.packbits(_is_ink(indices), axis=-1, bitorder="little")
         letters = np.array([self._letters.get(shape.tobytes(), " ") for shape in shapes])[which]
         letters[(entries & (FLIP_X | FLIP_Y)) != 0] = " "
         if is_checked:
@@ -114,6 +114,11 @@ class TextReader:
             *("".join(row).ljust(COLUMNS) for row in letters.tolist()),
             *[" " * COLUMNS] * (y > 0),
         ]
+
+
+def _is_ink(indices: np.ndarray) -> np.ndarray:
+    is_ink: np.ndarray = (indices == _INKS[0]) | (indices == _INKS[1])
+    return is_ink
 
 
 def _spaced(text: str) -> str:
@@ -134,7 +139,7 @@ def _legible(
         part = picture[y : y + 8 * rows, x : x + 8 * columns]
         return part.reshape(rows, 8, columns, 8).swapaxes(1, 2)
 
-    ink, colours = np.isin(indices, _INKS), by_cell(display.screen.array)
+    ink, colours = _is_ink(indices), by_cell(display.screen.array)
     own_rest = (indices != 0) & ~ink
     first_ink = np.take_along_axis(colours, ink.argmax(axis=-1)[..., None], axis=-1)
     is_like_ink = (colours == first_ink) & ink.any(axis=-1, keepdims=True)
@@ -142,7 +147,9 @@ def _legible(
     has_shape = ~((ink & ~is_like_ink) | (own_rest & is_like_ink)).any(axis=(2, 3))
     memory = display.scene.memory
     palette = memory.palette.copy()
-    palette.reshape(32, 16)[np.unique(entries >> 12)[:, None], _INKS] ^= 0x7FFF
+    palette.reshape(32, 16)[np.bincount(entries.ravel() >> 12).nonzero()[0][:, None], _INKS] ^= (
+        0x7FFF
+    )
     shown = by_cell(display.shown_pixels(Scene(memory._replace(palette=palette)).picture()))
     is_accounted_for = 2 * (shown & ink).sum(axis=(2, 3)) > ink.sum(axis=(2, 3))
     is_accounted_for &= layer.is_drawn

@@ -1,7 +1,10 @@
 """`Provenance`: who last wrote each halfword of video memory, the registers and their shadows."""
 
 from bisect import bisect_right
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from copy import copy
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from gbakit.machine.board import Board
 from gbakit.machine.records import write_records as records
 from gbakit.machine.records.write_records import NOBODY as NOBODY
 from gbakit.machine.records.write_records import WRITER_BITS, WRITERS
+from gbakit.machine.state import State
 
 # Each region that has stamps: where it lies in the state, and how much of it has.
 _REGIONS = {
@@ -35,6 +39,7 @@ _LEAST_LOOP = 16  # bytes: the CPU's stores of fewer are not taken for a copy
 _FRAMES = 1 << (32 - WRITER_BITS)  # that a stamp can count
 
 Agent = Literal["cpu", "dma", "bios", "host", "unknown"]
+_Answer = TypeVar("_Answer")
 
 
 class Writer(NamedTuple):
@@ -77,13 +82,14 @@ class Provenance:
         self._board = board
         record = board.arrays["provenance"]
         self._stamps, self._writers = record["stamps"], record["writers"]
-        self._pages = record["pages"]
-        self._described: dict[int, Writer] | None = None
+        self._pages, self._memory = record["pages"], board.arrays["halves"]
+        self._writers_at, self._size = State.offset("provenance", "writers"), self._writers.itemsize
+        self._known: dict[object, Any] | None = None
 
     def remembering(self) -> "Provenance":
-        """One that describes each writer only once, for use while the machine stays as it is."""
-        other = Provenance(self._board)
-        other._described = {}
+        """One that works each answer out only once, for use while the machine stays as it is."""
+        other = copy(self)
+        other._known = {}
         return other
 
     def writer_numbers(self, address: int, count: int) -> np.ndarray:
@@ -92,10 +98,16 @@ class Provenance:
 
     def writer_numbers_at(self, addresses: np.ndarray) -> np.ndarray:
         """The same for some halfwords of one region."""
-        region = int(addresses.flat[0]) & 0xFF000000
+        region = addresses.item(0) & 0xFF000000
         stamps = self._stamps_of(region, hw.VRAM_SIZE).take((addresses - region) >> 1, mode="clip")
         numbers: np.ndarray = stamps & (WRITERS - 1)
         return numbers
+
+    def writer_number(self, address: int) -> int:
+        """The same for one halfword. Past the end of its region, it is the last one's."""
+        last = (address & 0xFF000000) + _REGIONS[address >> 24][1] - 2
+        number: int = self._stamps.item(_index(min(address, last))) & (WRITERS - 1)
+        return number
 
     def frames(self, address: int, count: int) -> np.ndarray:
         """The frame in which each of those halfwords was last written."""
@@ -107,39 +119,36 @@ class Provenance:
 
     def writer(self, number: int) -> Writer:
         """By one of `writer_numbers`, other than NOBODY. A number holds until the machine runs."""
-        if self._described is None:
-            return self._describe(number)
-        if number not in self._described:
-            self._described[number] = self._describe(number)
-        return self._described[number]
+        return self._once(Provenance._describe, number)
+
+    def _once(self, work_out: Callable[["Provenance", int], _Answer], number: int) -> _Answer:
+        known, key = self._known, (work_out, number)
+        if known is None:
+            return work_out(self, number)
+        if key not in known:
+            known[key] = work_out(self, number)
+        answer: _Answer = known[key]
+        return answer
 
     def _describe(self, number: int) -> Writer:
         if number < records.FIRST_WRITER:
             return Writer(number, "host" if number == records.HOST else "unknown")
-        _, clock, agent, site, source, first, end, callers, entries = self._writers[number].tolist()
-        by_dma = agent < records.BY_CPU
-        start, last = sorted((_address(first), _address(end - 1)))
-        if agent == records.BY_CPU and source:
-            source = self._copied_from(number, source, start & ~1, last + 1)
-        return Writer(
-            number,
-            "dma" if by_dma else "cpu" if agent == records.BY_CPU else "bios",
-            site,
-            tuple(filter(None, callers.tolist())),
-            agent if by_dma else None,
-            source,
-            start & ~1,
-            last + 1,
-            clock - stops.POWER_ON,
-            tuple(filter(None, entries.tolist())),
+        at = self._writers_at + number * self._size
+        writer = _recorded(number, self._board.memory[at : at + self._size])
+        if writer.agent != "cpu" or not writer.source:
+            return writer
+        return writer._replace(
+            source=self._copied_from(number, writer.source, writer.start, writer.end)
         )
 
     def last_write(self, address: int) -> LastWrite | None:
         """None if nothing has written that halfword, or if it is RAM that is not followed."""
-        address &= ~1
+        return self._once(Provenance._last_write, address & ~1)
+
+    def _last_write(self, address: int) -> LastWrite | None:
         if not self.is_followed(address):
             return None
-        stamp = int(self._stamps_of(address, 2)[0])
+        stamp = self._stamps.item(_index(address))
         number = stamp & (WRITERS - 1)
         if 0 <= address - (hw.VRAM << 24) < self._board.numbers.provenance.ignored_vram:
             number = records.UNKNOWN
@@ -178,19 +187,29 @@ class Provenance:
         With `sources`, which are in order, only those that may copy from one of them, and those
         that are in the code `within` some addresses or are called from it.
         """
-        numbers = np.flatnonzero(self._writers["key"] != 0)
+        numbers = self._once(Provenance._video_writer_numbers, least)
+        if sources is not None:
+            writers = self._writers.take(numbers)
+            sites = np.array([writers["site"], *writers["callers"].T[:2]])
+            is_within = ((sites >= within.start) & (sites < within.stop)).any(axis=0)
+            is_guess = (writers["agent"] == records.BY_CPU) & (writers["source"] >= hw.ROM << 24)
+            nearest = sources.take(sources.searchsorted(writers["source"]), mode="clip")
+            numbers = numbers[is_within | is_guess | (nearest == writers["source"])]
+        return [self.writer(number) for number in numbers.tolist()]
+
+    def _video_writer_numbers(self, least: int) -> np.ndarray:
+        numbers = (self._writers["key"] != 0).nonzero()[0]
         first, end = (self._writers[name][numbers].astype(np.int64) for name in ("first", "end"))
         in_vram = (first >= memory_map.VRAM_AT) & (first < memory_map.EWRAM_AT)
         in_palette = (first >= memory_map.PALETTE_AT) & (first < memory_map.OAM_AT)
-        numbers = numbers[(in_vram | in_palette) & (end - first >= least)]
-        if sources is not None:
-            writers = self._writers.take(numbers)
-            sites = np.stack([writers["site"], writers["callers"][:, 0], writers["callers"][:, 1]])
-            is_within = ((sites >= within.start) & (sites < within.stop)).any(axis=0)
-            is_guess = (writers["agent"] == records.BY_CPU) & (writers["source"] >= hw.ROM << 24)
-            nearest = sources.take(np.searchsorted(sources, writers["source"]), mode="clip")
-            numbers = numbers[is_within | is_guess | (nearest == writers["source"])]
-        return [self.writer(number) for number in numbers.tolist()]
+        found: np.ndarray = numbers[(in_vram | in_palette) & (end - first >= least)]
+        return found
+
+    def writers_over(self, address: int) -> list[Writer]:
+        """Those whose stores have spanned an address, overwritten since or not."""
+        at, writers = _offset(address), self._writers
+        chosen = (writers["first"] <= at) & (writers["end"] > at) & (writers["key"] != 0)
+        return [self.writer(number) for number in chosen.nonzero()[0].tolist()]
 
     def is_shared(self, writer: Writer) -> bool:
         """Whether its instruction has also written for another caller."""
@@ -213,21 +232,47 @@ class Provenance:
         least = _LEAST_LOOP if pointer < hw.ROM << 24 else _LEAST_LOOP // 2
         if end - start < least or (start >> 24) != ((end - 1) >> 24):
             return 0
-        own = np.flatnonzero(self.writer_numbers(start, end - start) == number)[:_MOST_COMPARED]
-        memory = self._board.arrays["halves"]
-        sources = [pointer - step for step in _LOOP_STEPS]
-        theirs = (np.array([_offset(pointer) - step for step in _LOOP_STEPS])[:, None] >> 1) + own
-        differences = (memory.take(theirs, mode="clip") != memory[(_offset(start) >> 1) + own]).sum(
-            axis=1
-        )
-        best = int(differences.argmin())
-        return sources[best] if 4 * differences[best] <= len(own) else 0
+        own = (self.writer_numbers(start, end - start) == number).nonzero()[0][:_MOST_COMPARED]
+        stored, best = self._memory.take(own + (_offset(start) >> 1)), (len(own) + 1, 0)
+        for step in _LOOP_STEPS:
+            theirs = self._memory.take(own + ((_offset(pointer) - step) >> 1), mode="clip")
+            if (differences := np.count_nonzero(theirs != stored)) < best[0]:
+                best = int(differences), pointer - step
+            if not differences:
+                break
+        return best[1] if 4 * best[0] <= len(own) else 0
 
     def _stamps_of(self, address: int, count: int) -> np.ndarray:
-        start, size = _REGIONS[address >> 24]
-        offset, first = address & 0xFFFFFF, (start - memory_map.IO_AT) >> 1
-        stamps: np.ndarray = self._stamps[first : first + size // 2]
-        return stamps[offset >> 1 : (offset + count + 1) >> 1]
+        end = min(address + count + 1, (address & 0xFF000000) + _REGIONS[address >> 24][1])
+        first = _index(address)
+        stamps: np.ndarray = self._stamps[first : first + max(0, (end >> 1) - (address >> 1))]
+        return stamps
+
+
+@lru_cache(maxsize=4096)
+def _recorded(number: int, record: bytes) -> Writer:
+    """A writer as its record has it. The `source` of the CPU's is still the guess at a pointer."""
+    fields = np.frombuffer(record, records.Writer.dtype())[0].tolist()
+    _, clock, agent, site, source, first, end, callers, entries = fields
+    by_dma = agent < records.BY_CPU
+    start, last = sorted((_address(first), _address(end - 1)))
+    return Writer(
+        number,
+        "dma" if by_dma else "cpu" if agent == records.BY_CPU else "bios",
+        site,
+        tuple(filter(None, callers.tolist())),
+        agent if by_dma else None,
+        source,
+        start & ~1,
+        last + 1,
+        clock - stops.POWER_ON,
+        tuple(filter(None, entries.tolist())),
+    )
+
+
+def _index(address: int) -> int:
+    """Where the stamp of an address is."""
+    return (_REGIONS[address >> 24][0] - memory_map.IO_AT + (address & 0xFFFFFF)) >> 1
 
 
 def _offset(address: int) -> int:

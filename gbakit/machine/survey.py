@@ -60,7 +60,12 @@ class RuleTable:
         def bits(starts: tuple[int, ...]) -> int:
             return sum({1 << numbers[start] for start in starts})
 
-        self._subjects = subjects
+        self._subjects = np.array(subjects, np.uint32).reshape(-1, len(Subject._fields))
+        self._variables = [
+            (IWRAM_AT if (start >> 24) == hw.IWRAM else EWRAM_AT) + (start & 0xFFFFFF)
+            for start, _, is_variable in subjects
+            if is_variable
+        ]
         rows = [
             (numbers[rule.subject], rule.kind, bits(rule.others), bits(rule.rivals), *rule[4:])
             for rule in rules
@@ -76,16 +81,12 @@ class RuleTable:
         book["subject_count"], book["rule_count"] = len(subjects), len(self._rules)
         book["boundary_count"], book["settling"] = len(self._boundaries), self._settling
         book["boundaries"][: len(self._boundaries)] = self._boundaries
-        if not subjects:
-            return
-        book["subjects"][: len(subjects)] = [subject.start for subject in subjects]
-        book["subject_ends"][: len(subjects)] = [subject.end for subject in subjects]
+        book["subjects"][: len(subjects)] = subjects[:, 0]
+        book["subject_ends"][: len(subjects)] = subjects[:, 1]
         book["first_rules"][: len(subjects) + 1] = self._first_rules
         book["rules"][: len(self._rules)] = self._rules
-        for start, _, is_variable in subjects:
-            if is_variable:
-                at = IWRAM_AT if (start >> 24) == hw.IWRAM else EWRAM_AT
-                arrays["marks"][at + (start & 0xFFFFFF)] |= marks.WATCHED_LOAD
+        for at in self._variables:
+            arrays["marks"][at] |= marks.WATCHED_LOAD
 
 
 class Survey:

@@ -1,5 +1,7 @@
 """Divides a program's code into routines, each with the registers that its header names."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +14,8 @@ from gbakit.source.headers import read_header
 from gbakit.source.sources import Sources
 
 _CONDITIONS = ("", "cs", "cc", *CONDITIONS)
+_CALLS, _LOADS = ({f"{word}{end}" for end in _CONDITIONS} for word in ("bl", "ldr"))
+_AFTER_CALL_OR_SIGN = re.compile(r"(?:=|[bB][lL]\w*+)[^\S\n]*+([\w.$]++)")
 
 
 class Routine(NamedTuple):
@@ -36,49 +40,55 @@ def find_routines(layout: Layout, sources: Sources) -> list[Routine]:
 
     Other labels are places inside it. Without sources, every code label starts one.
     """
-    called = cache(lambda: _called_names(sources))  # often headers make it needless
+    headed = list(_with_headers(layout, sources))
+    doubtful = {routine.name for routine, is_declared in headed if not is_declared}
+    called = cache(lambda: _called_among(doubtful, sources))  # often headers make it needless
     starts: list[Routine] = []
+    for routine, is_declared in headed:
+        start = routine.start
+        is_inside = bool(starts) and start < starts[-1].end
+        if layout.kind_at(start) == "data":
+            if is_inside and starts[-1].start < start:
+                starts[-1] = starts[-1]._replace(end=start)
+            continue
+        if is_inside and not (is_declared or routine.name in called()):
+            continue
+        if is_inside and starts[-1].start == start:
+            if starts[-1].changes is not None:
+                continue
+            starts.pop()
+        elif is_inside:
+            starts[-1] = starts[-1]._replace(end=start)
+        starts.append(routine)
+    return starts
+
+
+def _with_headers(layout: Layout, sources: Sources) -> Iterator[tuple[Routine, bool]]:
+    """Each label as if it began a routine, and whether it does so even if nothing calls it."""
     seen: dict[str, int] = {}
     for label in layout.labels:
         section = layout.section_at(label.value)
         assert section is not None
-        is_code = layout.kind_at(label.value) != "data"
-        places = sources.labels.get(label.name, [])
+        places = sources.labels.get(label.name)
         seen[label.name] = count = seen.get(label.name, 0) + 1
-        routine = Routine(label.name, label.value, section.end)
-        is_inside = bool(starts) and label.value < starts[-1].end
-        if is_code and places:
-            path, line = places[min(count, len(places)) - 1]
-            header = read_header(sources.file(path), line)
-            routine = routine._replace(
-                inputs=header.inputs,
-                outputs=header.outputs,
-                changes=header.changes,
-                path=path,
-                line=line,
-                rules=header.rules,
-            )
-            is_declared = label.is_global or label.is_function or header.describes(label.name)
-            if is_inside and not (is_declared or label.name == "main" or label.name in called()):
-                continue
-        if is_code:
-            if is_inside and starts[-1].start == label.value:
-                if starts[-1].changes is not None:
-                    continue
-                starts.pop()
-            elif is_inside:
-                starts[-1] = starts[-1]._replace(end=label.value)
-            starts.append(routine)
-        elif is_inside and starts[-1].start < label.value:
-            starts[-1] = starts[-1]._replace(end=label.value)
-    return starts
+        if not places or layout.kind_at(label.value) == "data":
+            yield Routine(label.name, label.value, section.end), True
+            continue
+        path, line = places[min(count, len(places)) - 1]
+        header = read_header(sources.file(path), line)
+        contract = header.inputs, header.outputs, header.changes
+        routine = Routine(label.name, label.value, section.end, *contract, path, line, header.rules)
+        is_marked = label.is_global or label.is_function or label.name == "main"
+        yield routine, is_marked or header.describes(label.name)
 
 
-def _called_names(sources: Sources) -> set[str]:
-    """The names after `bl`, and those whose address is taken with `ldr =`."""
-    calls = sources.find(*(f"bl{condition}" for condition in _CONDITIONS))
-    names = {token.text for call in calls for token in call.operand_tokens[:1]}
-    for load in sources.find(*(f"ldr{condition}" for condition in _CONDITIONS)):
-        tokens = load.operand_tokens if "=" in load.operands else []
-        names.update(name.text for sign, name in pairwise(tokens) if sign.text == "=")
-    return names
+def _called_among(names: set[str], sources: Sources) -> set[str]:
+    """Those that come after a `bl`, or whose address is taken with `ldr =`."""
+    called: set[str] = set()
+    for statement in sources.find_near(_AFTER_CALL_OR_SIGN, lambda near: near[1] in names):
+        tokens = statement.operand_tokens
+        if statement.word in _CALLS:
+            called.update(token.text for token in tokens[:1])
+        elif statement.word in _LOADS:
+            called.update(name.text for sign, name in pairwise(tokens) if sign.text == "=")
+    return called

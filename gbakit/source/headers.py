@@ -9,6 +9,7 @@ header_rules.py reads the lines that say how it must be called.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from gbakit.source import header_rules
@@ -62,6 +63,12 @@ def read_header(file: SourceFile, line: int) -> Header:
     if not numbers:
         return _NO_HEADER
     lines = tuple(file.comment_text(number)[:_LONGEST_LINE] for number in numbers)
+    return _header(lines, numbers[0])
+
+
+@lru_cache(maxsize=1024)
+def _header(lines: tuple[str, ...], first_line: int) -> Header:
+    """Programs share the library's."""
     written = _fields(lines)
     fields = {name: text.lower() for name, text in written.items()}
     inputs, outputs = (
@@ -74,7 +81,7 @@ def read_header(file: SourceFile, line: int) -> Header:
         everything = re.match(r"\s*(all|every|any)", listed)
         changes = frozenset(range(13)) if everything else _numbers(listed)
     rules = header_rules.read_rules(written)
-    return Header(lines, numbers[0], inputs, outputs, changes, rules)
+    return Header(lines, first_line, inputs, outputs, changes, rules)
 
 
 def _may_precede_label(statement: Statement) -> bool:
@@ -109,6 +116,7 @@ def _named_lists(text: str) -> list[str]:
     return [m[1] for pattern in (_LEADING_LIST, _DESCRIBED_LIST) for m in pattern.finditer(text)]
 
 
+@lru_cache(maxsize=1024)
 def _numbers(text: str) -> frozenset[int]:
     numbers: set[int] = set()
     for first, last in _REGISTERS.findall(text):

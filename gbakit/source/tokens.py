@@ -9,6 +9,7 @@ Kind = Literal["name", "number", "string", "character", "punctuation", "comment"
 NAME = r"[A-Za-z_.$][\w.$]*"
 CONDITIONS = "eq ne cs hs cc lo mi pl vs vc hi ls ge lt gt le al".split()  # noqa: SIM905
 REGISTER_ALIASES = {"sb": 9, "sl": 10, "fp": 11, "ip": 12, "sp": 13, "lr": 14, "pc": 15}
+_REGISTERS = {f"r{number}": number for number in range(16)} | REGISTER_ALIASES
 
 # Each branch starts with a literal, which lets the regex engine skip ordinary code quickly.
 # `#` starts a comment only where a statement could start, and `\@` is a macro's counter.
@@ -106,5 +107,4 @@ def string_bytes(string: str) -> bytes:
 
 def register_number(name: str) -> int | None:
     """The number of `r0` to `r15`, or of an alias such as `lr`, in either case."""
-    name = name.lower()
-    return int(name[1:]) if re.fullmatch("r(1[0-5]|[0-9])", name) else REGISTER_ALIASES.get(name)
+    return _REGISTERS.get(name.lower())

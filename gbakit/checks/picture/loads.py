@@ -1,5 +1,6 @@
 """`Load`: a copy of some labelled data in the ROM, or the library's font, to video memory."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,8 +45,7 @@ class Load(NamedTuple):
     @property
     def asset(self) -> str:
         """The name that the tiles, map and palette of one picture share; empty if there is none."""
-        stems = (self.label.removesuffix(end) for end in _SUFFIXES if self.label.endswith(end))
-        return next(stems, "")
+        return _asset_of(self.label)
 
     @property
     def is_whole(self) -> bool:
@@ -57,6 +57,11 @@ class Load(NamedTuple):
 
     def holds(self, addresses: np.ndarray) -> np.ndarray:
         return (addresses >= self.start) & (addresses < self.end)
+
+
+@lru_cache(maxsize=1024)
+def _asset_of(label: str) -> str:
+    return next((label.removesuffix(end) for end in _SUFFIXES if label.endswith(end)), "")
 
 
 class LoadReader:

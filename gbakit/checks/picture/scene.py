@@ -34,12 +34,25 @@ def _regular_indices(control: int, columns: int, rows: int) -> np.ndarray:
     return np.vstack([block + 32 * np.arange(32)[:, None] for block in blocks[: rows // 32]])
 
 
+@lru_cache(maxsize=32)
+def _regular_addresses(control: int, columns: int, rows: int) -> np.ndarray:
+    return VRAM + 2 * _regular_indices(control, columns, rows)
+
+
+@lru_cache(maxsize=256)
+def _covered(first: int, end: int, count: int) -> np.ndarray:
+    """Which of a regular map's rows, or columns, lie from `first` to `end`, as it wraps."""
+    covered = np.zeros(count, bool)
+    covered[np.arange(first, end) % count] = True
+    return covered
+
+
 class Layer:
     """A background. `kind` is None if the mode lacks it; it is then described as a regular one."""
 
     def __init__(self, memory: VideoMemory, number: int) -> None:
         self._memory, self.number = memory, number
-        self._display = settings = int(memory.io[hw.DISPCNT >> 1])
+        self._display = settings = memory.io.item(hw.DISPCNT >> 1)
         mode = settings & display.MODE
         self.kind: LayerKind | None = None
         if (BACKGROUNDS[mode] >> number) & 1:
@@ -50,7 +63,7 @@ class Layer:
         self.scroll_address = IO + hw.BG0HOFS + 4 * number
         #: Of PA to PD, and then the origin. Only BG2 and BG3 have these.
         self.matrix_address = IO + hw.BG2PA + 16 * (number - 2)
-        self.control = control = int(memory.io[(hw.BG0CNT >> 1) + number])
+        self.control = control = memory.io.item((hw.BG0CNT >> 1) + number)
         self.priority = control & 3
         self.tiles_address, self.map_address = (
             VRAM + bg.tiles_at(control),
@@ -61,7 +74,8 @@ class Layer:
         if self.kind == "affine":
             self.columns = self.rows = 1 << bg.affine_side_bits(control)
         else:
-            self.columns, self.rows = (64 if control & bit else 32 for bit in (bg.WIDE, bg.TALL))
+            self.columns = 64 if control & bg.WIDE else 32
+            self.rows = 64 if control & bg.TALL else 32
         self.entry_bytes = 1 if self.kind == "affine" else 2
         self.map_bytes = self.columns * self.rows * self.entry_bytes
         self.colours = 256 if self.kind == "affine" or control & bg.MANY_COLOURS else 16
@@ -94,7 +108,7 @@ class Layer:
         """Where each entry of the map is, by row and column."""
         if self.kind == "affine":
             return self.map_address + np.arange(self.map_bytes).reshape(self.rows, self.columns)
-        return VRAM + 2 * _regular_indices(self.control, self.columns, self.rows)
+        return _regular_addresses(self.control, self.columns, self.rows)
 
     @cached_property
     def entries(self) -> np.ndarray:
@@ -107,8 +121,8 @@ class Layer:
     @cached_property
     def on_screen(self) -> np.ndarray:
         """Which entries the screen shows, by row and column. An affine map is sampled."""
-        shown = np.zeros((self.rows, self.columns), bool)
         if self.kind == "affine":
+            shown = np.zeros((self.rows, self.columns), bool)
             (pa, pb, pc, pd), (left, top) = self.matrix, self.origin
             x, y = np.arange(0, hw.WIDTH, 4), np.arange(0, hw.HEIGHT, 4)[:, None]
             columns, rows = (left + pa * x + pb * y) >> 11, (top + pc * x + pd * y) >> 11
@@ -116,15 +130,14 @@ class Layer:
             shown[rows[inside] % self.rows, columns[inside] % self.columns] = True
         else:
             left, top = self.scroll
-            columns = np.arange(left >> 3, (left + hw.WIDTH + 7) >> 3) % self.columns
-            rows = np.arange(top >> 3, (top + hw.HEIGHT + 7) >> 3) % self.rows
-            shown[rows[:, None], columns] = True
+            columns = _covered(left >> 3, (left + hw.WIDTH + 7) >> 3, self.columns)
+            shown = _covered(top >> 3, (top + hw.HEIGHT + 7) >> 3, self.rows)[:, None] & columns
         return shown
 
     @cached_property
     def shown_tiles(self) -> np.ndarray:
         """The numbers of the tiles that those entries name, each once, in order."""
-        return np.flatnonzero(np.bincount(self.entries[self.on_screen] & 1023))
+        return np.bincount(self.entries[self.on_screen] & 1023).nonzero()[0]
 
     @property
     def bitmap_address(self) -> int:
@@ -156,7 +169,9 @@ class Sprite:
         self.colours = 256 if look & obj.MANY_COLOURS else 16
         self.tile_bytes = 2 * TILE_BYTES if self.colours == 256 else TILE_BYTES
         #: Both are 0 for the forbidden shape.
-        self.width, self.height = (int(t[obj.form_of(look)]) for t in (obj.WIDTHS, obj.HEIGHTS))
+        form = obj.form_of(look)
+        self.width: int = obj.WIDTHS.item(form)
+        self.height: int = obj.HEIGHTS.item(form)
         self.box = self.width << self.is_double, self.height << self.is_double
         x, y = second & 511, first & 255
         self.x = x - 512 if x >= hw.WIDTH and x + self.box[0] > 512 else x
