@@ -13,6 +13,8 @@ from gbakit.toolchain import tools
 
 # The tests expect English, whatever the system's language is.
 os.environ["GBAKIT_LANG"] = "en"
+# Only tests/machine/test_recompiler.py starts the recompiler, and it waits for it.
+os.environ["GBAKIT_RECOMPILE"] = "0"
 
 
 @pytest.fixture(scope="session")

@@ -52,6 +52,7 @@ class GBA(Console):
 
     `program` is a `.s`, `.elf` or `.gba` file. `save` is the bytes of a `.sav` file. No file is
     ever written. With `checks`, mistakes are gathered in `findings`; they change no result.
+    Nor does `recompile`, which lets later runs of a busy ROM use code compiled for this computer.
     """
 
     emulator = "gbakit"
@@ -62,12 +63,13 @@ class GBA(Console):
         *,
         checks: bool = True,
         save: bytes | None = None,
+        recompile: bool = True,
     ) -> None:
         super().__init__(program)
         self._checker = Checker(self.program) if checks else None
         survey = self._checker.survey if self._checker else None
         rom, is_multiboot = self.program.rom, self.program.is_multiboot
-        self.machine = Machine(rom, bytes(save or b""), survey, multiboot=is_multiboot)
+        self.machine = Machine(rom, bytes(save or b""), survey, is_multiboot, recompile)
         self._log: list[str] = []
         self._earlier_sounds = (0,) * len(_SOUND_CHANNELS)
         self._listener: Listener | None = None

@@ -6,6 +6,7 @@ console and, if it has the same ROM, translating its code again.
 
 import ctypes
 import mmap
+import weakref
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,7 @@ from gbakit.machine.chips import gpio
 from gbakit.machine.engine import Engine, handlers
 from gbakit.machine.memory_map import MEMORY_SIZE, ROM_AT
 from gbakit.machine.native import loader
+from gbakit.machine.recompiler.policy import Policy
 from gbakit.machine.state import State
 
 _ROM_HEAD = gpio.END + 2  # the bytes of the ROM that the cartridge's port can change
@@ -39,6 +41,8 @@ class Board:
         self._console = slice(State.offset("clock"), State.offset("bytes") + ROM_AT + _ROM_HEAD)
         self._translator = self.numbers.translator
         self._engine = Engine(self.address, self.address + State.offset("cache", "code"))
+        self.recompiler = Policy(self.arrays, self.address)
+        weakref.finalize(self, self.recompiler.finish)
 
     def insert(self, rom: bytes) -> None:
         """Make the state all zeros, but for this ROM and any code translated from it."""
@@ -87,7 +91,7 @@ def _head(rom: bytes) -> bytes:
     return rom[:_ROM_HEAD].ljust(_ROM_HEAD, b"\0")
 
 
-def take(rom: bytes) -> Board:
+def take(rom: bytes, recompiles: bool = True) -> Board:
     """A board with this ROM in it, and nothing else."""
     board = None
     for spare in sorted(_spare.copy(), key=lambda spare: spare.rom != rom)[:1]:
@@ -95,6 +99,7 @@ def take(rom: bytes) -> Board:
             _spare.remove(spare)
             board = spare
     board = board or Board()
+    board.recompiler.insert(rom, recompiles)
     board.insert(rom)
     return board
 

@@ -29,7 +29,7 @@ from gbakit.machine.instrumentation import (
     wait_checks,
     write_stamps,
 )
-from gbakit.machine.memory_map import IO_AT, ROM_AT
+from gbakit.machine.memory_map import IO_AT, PAGE_SHIFT, ROM_AT
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
@@ -214,6 +214,12 @@ def storing_to_video(m: State, address: int, size: int, value: int) -> None:
     """A store to the palette, VRAM or OAM, before the hardware widens or ignores it."""
     if value:
         picture_checks.stored(m, address, size, value)
+
+
+@inline
+def follows_stores(m: State, at: int) -> bool:
+    """If not, `may_store_quickly` has nothing to do. Recompiled code reads the same byte."""
+    return m.provenance.pages[(at >> PAGE_SHIFT) & 0xFFFF] != 0
 
 
 @inline

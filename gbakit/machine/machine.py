@@ -1,5 +1,6 @@
 """The machine as Python sees it: power, runs, memory, registers and snapshots."""
 
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,7 +37,12 @@ class Machine:
     """One console. Tools reach it through `checking`, `debugging`, `tracing` and `provenance`."""
 
     def __init__(
-        self, rom: bytes, save: bytes = b"", survey: Survey | None = None, multiboot: bool = False
+        self,
+        rom: bytes,
+        save: bytes = b"",
+        survey: Survey | None = None,
+        multiboot: bool = False,
+        recompiles: bool = True,
     ) -> None:
         """Without a survey, the machine reports no incident."""
         if len(rom) > hw.ROM_SIZE:
@@ -45,7 +51,7 @@ class Machine:
                 name="rom-too-large",
             )
         chip = save_file.chip_for(rom, save)
-        self._board = board.take(rom)
+        self._board = board.take(rom, recompiles)
         weakref.finalize(self, board.give_back, self._board).atexit = False
         self._numbers = numbers = self._board.numbers
         self._arrays = self._board.arrays
@@ -162,10 +168,10 @@ class Machine:
         """Boot again, keeping only the save and the cartridge's clock."""
         stored = self._arrays["save"]
         chip, save = (int(stored["kind"]), int(stored["size"])), self.save_data()
-        clock, time = self._arrays["rtc"].copy(), self.cartridge.time
+        clock, shown = self._arrays["rtc"].copy(), self.cartridge.time
         self.restore(b"")
         self._power_on(chip, save)
-        self._arrays["rtc"], self.cartridge.time = clock, time
+        self._arrays["rtc"], self.cartridge.time = clock, shown
 
     def save_data(self) -> bytes:
         """The save memory as a .sav file; empty while the program has shown no chip."""
@@ -176,6 +182,8 @@ class Machine:
         """Run to that frame or cycle and return 0, or stop sooner and return the reasons."""
         if self._drawing.early_draws >= replay.PATIENCE:
             self._replay.note(self, keys, frame)
+        if time.monotonic() >= self._board.recompiler.look_at:
+            self._board.recompiler.look()
         reasons = self._run(self._board.address, keys, frame, clock)
         if reasons & stops.CODE_FULL:
             self._board.forget_code()

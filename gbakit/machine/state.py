@@ -23,6 +23,7 @@ from gbakit.machine.records.machine_parts import Beam, Bus, Cpu, Drawing, Run, S
 from gbakit.machine.records.observations import CallStack, Checker, Debugger, Notes, Outline, Output
 from gbakit.machine.records.scene_notes import SceneNotes
 from gbakit.machine.records.trace_tables import Trace
+from gbakit.machine.records.translations import Translations
 from gbakit.machine.records.usage_records import RuleBook, Usage
 from gbakit.machine.records.write_records import Provenance
 from gbakit.machine.video.buffers import Renderer
@@ -87,6 +88,7 @@ class State(Record):
     awaited: Awaited
     transfer: Any = array(np.uint8, TRANSFER_SIZE)  # bytes on their way to or from the host
     cache: CodeCache
+    translations: Translations
     trace: Trace
 
 

@@ -1,6 +1,7 @@
 """Choosing an emulator by name, and loading only that one."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 
 from gbakit.base.language import tr
@@ -33,8 +34,9 @@ def prepare(emulator: str) -> None:
         loader.compiled(*loader.CONSOLE)
 
 
-def console_class(emulator: str) -> MakeConsole:
-    """`GBA` for "gbakit", and `MGBA` for "mgba"."""
+def console_class(emulator: str, recompile: bool = True) -> MakeConsole:
+    """`GBA` for "gbakit", with that `recompile`, and `MGBA` for "mgba"."""
     require(emulator)
     module, name = _CLASSES[emulator]
-    return getattr(import_module(module), name)
+    made = getattr(import_module(module), name)
+    return made if recompile or emulator == "mgba" else partial(made, recompile=False)

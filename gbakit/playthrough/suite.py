@@ -180,7 +180,9 @@ class Suite:
     ) -> Console:
         """A console of this suite's kind, just switched on."""
         accepted = None if self._reserved else self.accepted_in(program.path)
-        make = console_class(self._emulator) if isinstance(self._emulator, str) else self._emulator
+        make = self._emulator
+        if isinstance(make, str):  # a submission is seldom played again
+            make = console_class(make, recompile=not self._reserved)
         console = make(program, save=save)
         if accepted:
             by, allowed = (scenario.path.name, scenario.allowed) if scenario else ("", ())

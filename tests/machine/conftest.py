@@ -1,7 +1,10 @@
 import pytest
 
 from gbakit import GBA
+from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.object_files import recompile
 from gbakit.mgba import MGBA
+from gbakit.program import Program
 
 START = """
     .syntax unified
@@ -56,3 +59,28 @@ def both(assemble, mgba_core):
         return consoles
 
     return both
+
+
+@pytest.fixture
+def recompiled_agrees():
+    """Checks a run with all its code recompiled against one with none, and that it was used."""
+
+    def played(program, frames, keys, code=None):
+        gba = GBA(Program.load(program.path), recompile=False)
+        arrays = gba.machine._arrays
+        take_samples(arrays, 0)  # a board keeps its counts from console to console
+        gba.machine._board.recompiler.install(code)
+        gba.listen()
+        for gba.keys in keys:
+            gba.run(frames)
+        samples = merge(take_samples(arrays, 1))
+        outcome = gba.machine.snapshot(), gba.screen, gba.audio().tobytes(), gba.findings
+        return outcome, samples
+
+    def recompiled_agrees(program, frames, keys=(0,), most_left=1.0):
+        expected, samples = played(program, frames, keys)
+        outcome, left = played(program, frames, keys, recompile(samples))
+        assert [got == wanted for got, wanted in zip(outcome, expected, strict=True)] == [True] * 4
+        assert left["segment"]["runs"].sum() <= most_left * samples["segment"]["runs"].sum()
+
+    return recompiled_agrees

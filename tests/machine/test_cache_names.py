@@ -28,11 +28,11 @@ def test_the_name_follows_numba_and_llvmlite(monkeypatch):
     from importlib.metadata import version
 
     assert version("numba").encode() in loader._numba_version()
-    names = {loader._cache_name("core")}
+    names = {loader.cache_name("core")}
     monkeypatch.setattr(loader, "_numba_version", lambda: b"another")
-    names.add(loader._cache_name("core"))
+    names.add(loader.cache_name("core"))
     monkeypatch.setattr(loader.llvmlite, "__version__", "another")
-    names.add(loader._cache_name("core"))
+    names.add(loader.cache_name("core"))
     assert len(names) == 3
 
 

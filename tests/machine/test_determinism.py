@@ -120,6 +120,12 @@ def test_every_way_of_running_agrees(assemble, wait, chips):
     assert outcome(cut) == expected
 
 
+@pytest.mark.parametrize("chips", CHIPS)
+@pytest.mark.parametrize("wait", WAITS)
+def test_recompiled_code_agrees(assemble, recompiled_agrees, wait, chips):
+    recompiled_agrees(assemble(SETUP.format(wait=WAITS[wait], **CHIPS[chips])), FRAMES)
+
+
 def test_a_snapshot_can_be_restored_again_and_again(assemble):
     gba = GBA(assemble(SETUP.format(wait=WAITS["bios"], **CHIPS["busy"])))
     gba.run(2)

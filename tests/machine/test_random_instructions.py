@@ -1,7 +1,7 @@
 """Seeded random instruction sequences leave the same registers, flags and memory as in mGBA,
-in nearly the same time.
+in nearly the same time; and exactly the same console whether or not they are recompiled.
 
-Left out: the flags after a multiplication, which ARM leaves undefined, and after Thumb's `neg`,
+Left out beside mGBA: the flags after a multiplication, which ARM leaves undefined, and after Thumb's `neg`,
 where mGBA 0.10.1 misses the overflow.
 """
 
@@ -84,15 +84,22 @@ def thumb(rng):
     )
 
 
-def case(rng, number, generate):
-    values = [rng.choice([rng.choice(EDGES), rng.getrandbits(32)]) for _ in range(13)]
-    values[INDEX] = rng.randrange(16)
-    values[BASE] = BUFFER + 0x1000 + rng.choice([0, 0, rng.randrange(4)])
+def any_word(rng):
+    return rng.choice([rng.choice(EDGES), rng.getrandbits(32)])
+
+
+def instructions(rng, generate):
     code = ",".join(str(word) for _ in range(LENGTH) for word in generate(rng))
     if generate is arm:
-        code = f".word {code}"
-    else:
-        code = f"adr lr, 3f + 1; bx lr; .thumb; 3: .hword {code}; .balign 4; bx pc; nop; .arm"
+        return f".word {code}"
+    return f"adr lr, 3f + 1; bx lr; .thumb; 3: .hword {code}; .balign 4; bx pc; nop; .arm"
+
+
+def case(rng, number, generate):
+    values = [any_word(rng) for _ in range(13)]
+    values[INDEX] = rng.randrange(16)
+    values[BASE] = BUFFER + 0x1000 + rng.choice([0, 0, rng.randrange(4)])
+    code = instructions(rng, generate)
     return f"""
         adr lr, 1f; ldm lr, {{r0-r14}}; msr cpsr_f, #{rng.getrandbits(4) << 28}; b 2f
     1:  .word {",".join(map(str, values))}, {BUFFER + 0x1000}, 0
@@ -119,3 +126,54 @@ def test_agrees_with_mgba(both, generate, seed):
     assert ours.read_bytes(BUFFER, 0x2000) == theirs.read_bytes(BUFFER, 0x2000)
     cycles = [console.registers.r9 << 16 | console.registers.r8 for console in (ours, theirs)]
     assert cycles[0] == pytest.approx(cycles[1], rel=0.03)  # mGBA's `ldm` from the ROM is too quick
+
+
+def any_arithmetic(rng):
+    """Also what mGBA is no judge of, and constants, which the recompiler works out itself."""
+    bits, (rd, other, third) = rng.getrandbits, rng.choices(FREE, k=3)
+    cond = rng.choice([14, 14, rng.randrange(15)]) << 28
+    form = rng.choice([0, 1, 4, 5, 6, 7]) << 1 | bits(1)
+    multiply = cond | form << 20 | rd << 16 | other << 12 | rng.choice(FREE) << 8 | 0x90 | third
+    constant = rng.choice([0xE3A00000, 0xE3E00000]) | rd << 12 | rng.choice([bits(12), bits(6)])
+    return rng.choice([[multiply], [constant], [constant], arm(rng), arm(rng), arm(rng)])
+
+
+AREAS = [BUFFER + 0x1000, 0x02020000, 0x02001000, 0x06001000, 0x05000100, 0x08000400, 0x0A000400]
+LAPS = 8
+
+
+def laps_of(rng, generate):
+    """A case that runs on each lap with other registers, and on some with its data elsewhere."""
+    areas = [rng.choice(AREAS)] * 3 + rng.choice([[], AREAS])
+    rows = []
+    for _ in range(LAPS):
+        values = [any_word(rng) for _ in range(13)]
+        values[INDEX], values[BASE] = 4 * rng.randrange(4), rng.choice(areas)
+        rows += [*values, rng.choice(AREAS[:3]), 0, rng.getrandbits(4) << 28]
+    code = ",".join(str(word) for _ in range(LENGTH) for word in generate(rng))
+    return f"""
+        mov r0, #0x03000000; ldr r0, [r0]; adr lr, 1f; add lr, lr, r0, lsl #6
+        ldr r0, [lr, #60]; msr cpsr_f, r0; ldm lr, {{r0-r14}}; b 2f
+    1:  .word {",".join(map(str, rows))}
+    2:  {f".word {code}" if generate is any_arithmetic else instructions(rng, generate)}
+        mov lr, #0x03000000; ldr lr, [lr, #4]; stm lr!, {{r0-r13}}; mrs r0, cpsr; str r0, [lr], #4
+        mov r0, #0x03000000; str lr, [r0, #4]
+    """
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("generate", [arm, thumb, any_arithmetic])
+def test_recompiled_code_agrees(assemble, recompiled_agrees, generate, seed):
+    rng = random.Random(seed)
+    home = ["body", "0x03004000", "body", "0x02030000"][seed % 4]
+    waitcnt = [0x4317, 0, 0x0014, rng.getrandbits(15)][(seed + seed // 4) % 4]
+    program = assemble(f"""
+        put 0x04000204, {waitcnt}; put 0x03000000, 0, str; put 0x03000004, 0x02008000, str
+        copy body, 0x03004000, 0x3c00; copy body, 0x02030000, 0x3c00
+        copy body, {BUFFER}, 0x2000; copy body, 0x0201f000, 0x2000; copy body, 0x02000000, 0x2000
+        ldr pc, ={home}; .ltorg
+    body:
+        {"".join(laps_of(rng, generate) for _ in range(14))}
+        ldr r1, [r0]; add r1, r1, #1; str r1, [r0]; cmp r1, #{LAPS}; bne body
+    """)
+    recompiled_agrees(program, 3, most_left=0.85)

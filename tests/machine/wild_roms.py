@@ -1,7 +1,7 @@
 """Runs seeded random and mutated ROMs: `python wild_roms.py FIRST COUNT`.
 
 Each must give a result or one of gbakit's own errors, and the same one when it is run an
-instruction at a time with the checks off. It is a process of its own since a fault is a crash.
+instruction at a time with the checks off, or recompiled. It is a process of its own since a fault is a crash.
 """
 
 import faulthandler
@@ -13,9 +13,11 @@ import sys
 
 from gbakit import GBA, kit
 from gbakit.errors import GbakitError
+from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.object_files import recompile
 from gbakit.program import Program
 
-FRAMES, SECONDS, MEMORY = 3, 60, 2 << 30
+FRAMES, SECONDS, MEMORY, MOST_SEGMENTS = 3, 60, 2 << 30, 150
 AREAS = [0, 0x02000000, 0x0203FFF0, 0x03000000, 0x03007FF0, 0x04000000, 0x040000B0, 0x04000200,
          0x04FFF6F0, 0x05000000, 0x06000000, 0x06017FF0, 0x07000000, 0x08000000, 0x09FFFFF0,
          0x0D000000, 0x0E005555, 0x0FFFFFF0, 0xFFFFFFF0]  # fmt: skip
@@ -88,8 +90,11 @@ def mutated(rng):
     return bytes(rom)
 
 
-def outcome(program, keys, checks, stepping):
-    gba = GBA(program, checks=checks)
+def outcome(program, keys, checks, stepping, samples=None):
+    """An empty list of `samples` is filled, and a full one is recompiled."""
+    gba = GBA(program, checks=checks, recompile=False)
+    if samples:
+        gba.machine._board.recompiler.install(recompile(merge(samples[0])))
     gba.listen()
     gba.keys = keys
     gba.machine.debugging.stepping, gba.machine.debugging.steps = stepping, -1
@@ -98,6 +103,8 @@ def outcome(program, keys, checks, stepping):
     except GbakitError as error:
         assert "is not emulated" in str(error), error
         return None
+    if samples == [] and len(hot := take_samples(gba.machine._arrays, 2)[:MOST_SEGMENTS]):
+        samples.append(hot)
     "".join(map(str, gba.findings))
     memory = gba.read_bytes(0x03000000, 0x8000), gba.read_bytes(0x02000000, 0x40000)
     return gba.cycles, gba.registers, memory, gba.screen, gba.audio().tobytes(), gba.save_data
@@ -116,7 +123,9 @@ def main(first, count):
         noise = struct.pack("<49I", *START) + rng.randbytes(rng.randrange(1, 4000))
         rom = mutated(rng) if seed % 4 == 0 else noise if seed % 16 == 1 else made_up(rng)
         program, keys = Program.from_rom(rom), rng.getrandbits(10)
-        first_way = outcome(program, keys, True, False)
+        first_way = outcome(program, keys, True, False, samples := [])
+        if samples:
+            assert outcome(program, keys, True, False, samples) == first_way
         # Stepping through megabytes of empty memory is slow, and shows nothing more.
         stays = first_way is None or first_way[1].pc & 0xFFFFFF < 0x2000
         other_way = outcome(program, keys, False, stays)

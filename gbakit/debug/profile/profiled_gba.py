@@ -53,7 +53,7 @@ class ProfiledGBA(GBA):
         first: int | None = None,
         last: int | None = None,
     ) -> None:
-        super().__init__(program, checks=checks, save=save)
+        super().__init__(program, checks=checks, save=save, recompile=False)
         self._tracing = self.machine.tracing
         routines = [r for r in self.program.routines if r.start >= trace_format.FIRST_ROUTINE]
         if len(routines) > trace_format.MOST_ROUTINES:

@@ -11,7 +11,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.machine.core import regions
-from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.native import choose, compiled, inline, least, wide
 from gbakit.machine.state import State
 
 SWITCHED_ON = 0x4000  # in WAITCNT
@@ -60,10 +60,21 @@ def stall(stalling_leads: int, lead: int) -> int:
 
 
 @inline
+def lead_after(lead: int, cycles: int, longest: int) -> int:
+    """After so many cycles with no fetch, and nothing else on the cartridge's bus."""
+    return choose(lead < 0, lead, least(lead + cycles, longest))
+
+
+@inline
+def saved(lead: int, cycles: int, slack: int) -> int:
+    """What the buffer saves of some cycles of fetching, of which `slack` are waits."""
+    return least(lead, slack) & -wide(cycles != 0)
+
+
+@inline
 def read_ahead(m: State, cycles: int) -> None:
-    """So many cycles pass with no fetch, and nothing else on the cartridge's bus."""
-    if m.cpu.lead >= 0:
-        m.cpu.lead = min(m.cpu.lead + cycles, longest_lead(m, m.cpu.pc))
+    """Such cycles pass."""
+    m.cpu.lead = lead_after(m.cpu.lead, cycles, longest_lead(m, m.cpu.pc))
 
 
 @inline
@@ -87,9 +98,9 @@ def spend(m: State, address: int, cycles: int) -> None:
 def fetch(m: State) -> None:
     """The first cycle of the instruction at pc, in which the CPU fetches."""
     cycles = regions.fetch_cycles(m, m.cpu.pc)
-    saved = min(m.cpu.lead, cycles - 1 if halfword_cycles(m, m.cpu.pc) else 0)
-    m.clock += cycles - saved
-    m.cpu.lead -= saved
+    gained = saved(m.cpu.lead, cycles, cycles - 1 if halfword_cycles(m, m.cpu.pc) else 0)
+    m.clock += cycles - gained
+    m.cpu.lead -= gained
 
 
 @inline

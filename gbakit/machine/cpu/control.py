@@ -42,6 +42,9 @@ def exit_to(m: State, key: int) -> None:
     Unicorn is slow to follow a computed address, so the slot first has a `beq` to the usual one.
     Z says whether that is right; the next hook puts it back.
     """
+    if m.translator.is_away:
+        m.translator.jumped_to = segments.decoded(m, key)
+        return
     slot, r = m.translator.previous & (ir.SLOTS - 1), registers(m)
     segment = m.cache.segments[slot]
     m.translator.kept_flag = r[ir.NONZERO]

@@ -3,7 +3,7 @@
 from gbakit.hardware import WORD
 from gbakit.machine import hooks
 from gbakit.machine.core import prefetch, scheduler, status, unicorn
-from gbakit.machine.cpu import execute, routing
+from gbakit.machine.cpu import execute, recompiled, routing
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import SLOT_SHIFT, Segment
@@ -13,23 +13,30 @@ from gbakit.machine.system import events
 from gbakit.machine.translator import segments
 
 
+@inline
+def _run(m: State, slot: int, time: int, lead: int) -> None:
+    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+    if segment.has_entry:
+        recompiled.run(m, slot, time, lead)
+    else:
+        m.translator.previous = slot
+        segment.runs += 1
+        execute.perform(m, segment.operations[0], time, lead)
+
+
 @compiled
 def _run_if_admitted(m: State, slot: int, time: int, lead: int) -> None:
     m.clock, m.cpu.lead = time, lead
     if routing.admit(m, slot):
-        m.translator.previous = slot
-        execute.perform(m, m.cache.segments[slot].operations[0], m.clock, m.cpu.lead)
+        _run(m, slot, m.clock, m.cpu.lead)
 
 
 @inline
 def _enter(m: State, slot: int, time: int, lead: int) -> None:
-    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
-    is_due = time >= m.run.deadline or time + segment.longest >= m.run.interrupt_at
-    if segment.fresh < m.translator.epoch or is_due:
+    if routing.must_ask(m, slot, time):
         _run_if_admitted(m, slot, time, lead)
     else:
-        m.translator.previous = slot
-        execute.perform(m, segment.operations[0], time, lead)
+        _run(m, slot, time, lead)
 
 
 @compiled

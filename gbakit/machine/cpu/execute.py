@@ -32,15 +32,22 @@ def call_handler(address: int, m: State, op: Operation, clock: int, lead: int) -
 
 
 @inline
-def _lead_after(op: Operation, lead: int, cycles: int) -> int:
-    """After so many cycles on data that is not in the cartridge."""
-    return lead if lead < 0 else min(lead + cycles, op.longest_lead)
+def _count_slow(m: State) -> None:
+    m.cache.segments[m.translator.previous & (ir.SLOTS - 1)].slow_runs += 1
 
 
 @inline
-def _saved(op: Operation, lead: int) -> int:
-    """What the prefetch buffer saves of the cycles before an operation."""
-    return min(lead, wide(op.slack)) & -wide(op.before != 0)
+def _note_region(op: Operation, address: int) -> None:
+    op.seen |= 1 << ((address >> 24) & 7)
+
+
+@inline
+def _may_store(m: State, op: Operation, at: int, size: int) -> bool:
+    """Whether the instrumentation lets a store to plain memory take the fast path."""
+    if not hooks.follows_stores(m, at):
+        return True
+    op.seen |= ir.SEEN_FOLLOWED
+    return hooks.may_store_quickly(m, op.pc, at, size)
 
 
 @inline
@@ -52,7 +59,8 @@ def _go_on(m: State, op: Operation, clock: int, lead: int, cycles: int, address:
         cycles += prefetch.stall(prefetch.stalls(op.halfword_cycles), lead)
         perform(m, next_operation(op), clock + cycles, op.out_of_sequence)
     else:
-        perform(m, next_operation(op), clock + cycles, _lead_after(op, lead, cycles))
+        lead = prefetch.lead_after(lead, cycles, op.longest_lead)
+        perform(m, next_operation(op), clock + cycles, lead)
 
 
 @inline
@@ -78,6 +86,7 @@ def _load_slowly(
     m: State, op: Operation, clock: int, lead: int, address: int, size: int, sign: bool
 ) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
+    _count_slow(m)
     value, skew = bus.read_slowly(m, address, size), 8 * (address & (size - 1))
     registers(m)[op.rd] = signed(value, 8 * size) >> skew if sign else rotate(value, skew)
     _go_on(m, op, m.clock, lead, regions.access_cycles(m, address, size) + 1, address)
@@ -93,6 +102,7 @@ def _load(
     else:
         value, cycles = regions.load(m, at, size), regions.access_cycles(m, address, size)
         registers(m)[op.rd] = signed(value, 8 * size) if sign else value
+        _note_region(op, address)
         _go_on(m, op, clock, lead, cycles + 1, address)
 
 
@@ -107,6 +117,7 @@ def _store_slowly(
     m: State, op: Operation, clock: int, lead: int, address: int, size: int, value: int
 ) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
+    _count_slow(m)
     bus.write_slowly(m, address, size, value)
     prefetch.spend(m, address, regions.access_cycles(m, address, size))
     _go_on_or_leave(m, op)
@@ -117,11 +128,12 @@ def _store(
     m: State, op: Operation, clock: int, lead: int, value: int, address: int, size: int
 ) -> None:
     at = bus.plain(m, address, size, True)
-    if at < 0 or not hooks.may_store_quickly(m, op.pc, at, size):
+    if at < 0 or not _may_store(m, op, at, size):
         _store_slowly(m, op, clock, lead, address, size, value)
     else:
         cycles = regions.access_cycles(m, address, size)
         bus.store_plain(m, at, size, value)
+        _note_region(op, address)
         _go_on(m, op, clock, lead, cycles, address)
 
 
@@ -140,8 +152,8 @@ def _fill(m: State, op: Operation, clock: int, size: int) -> int:
     if segment.fresh < m.translator.epoch or segment.branch_hook:
         return clock
     cycles = regions.access_cycles(m, first, size)
-    lead = _lead_after(op, 0, cycles)
-    saved = _saved(end, lead)
+    lead = prefetch.lead_after(0, cycles, op.longest_lead)
+    saved = prefetch.saved(lead, end.before, end.slack)
     lead += end.constant - saved
     stall = prefetch.stall(segment.stalls, lead) if lead else 0
     lap = cycles + end.before - saved + segment.refill + stall + op.before
@@ -162,6 +174,7 @@ def _fill(m: State, op: Operation, clock: int, size: int) -> int:
 @compiled
 def _many_slowly(m: State, op: Operation, clock: int, lead: int, start: int) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
+    _count_slow(m)
     r, mode, stores = registers(m), m.cpu.control, op.kind == ir.STORE_MANY
     address, listed, moved = start, wide(op.registers), wide(r[op.rn]) + op.scale
     base = wide(op.writeback)
@@ -193,15 +206,11 @@ def _many(m: State, op: Operation, clock: int, lead: int, stores: bool) -> None:
     address = (base + op.constant) & WORD
     at = bus.plain_words(m, address, op.rd, stores)
     crosses = (address & (regions.BURST_BYTES - 1)) + 4 * op.rd > regions.BURST_BYTES
-    if (
-        at < 0
-        or op.flags
-        or crosses
-        or (stores and not hooks.may_store_quickly(m, op.pc, at, 4 * op.rd))
-    ):
+    if at < 0 or op.flags or crosses or (stores and not _may_store(m, op, at, 4 * op.rd)):
         _many_slowly(m, op, clock, lead, address)
         return
     r[op.writeback] = base + op.scale
+    _note_region(op, address)
     index, differences = at >> 2, 0
     while listed:
         if stores:
@@ -333,12 +342,17 @@ def do_literal(m: State, op: Operation, clock: int, lead: int) -> None:
     _go_on(m, op, clock, lead, op.scale, hw.ROM << 24)
 
 
+@inline
+def multiplier_cycles(value: int, is_signed: int) -> int:
+    """A cycle for each byte of a multiplier that matters."""
+    value ^= WORD * (is_signed & (value >> 31))
+    return 1 + (value > 0xFF) + (value > 0xFFFF) + (value > 0xFFFFFF)
+
+
 @entry
 def do_multiply(m: State, op: Operation, clock: int, lead: int) -> None:
-    """Unicorn multiplies. It takes a cycle for each byte of the multiplier that matters."""
-    value = wide(registers(m)[op.rn])
-    value ^= WORD * (op.scale & (value >> 31))
-    cycles = op.constant + 1 + (value > 0xFF) + (value > 0xFFFF) + (value > 0xFFFFFF)
+    """Unicorn multiplies; this counts the cycles."""
+    cycles = op.constant + multiplier_cycles(registers(m)[op.rn], op.scale)
     _go_on(m, op, clock, lead, cycles, 0)
 
 
@@ -374,5 +388,5 @@ def do_end(m: State, op: Operation, clock: int, lead: int) -> None:
 @inline
 def perform(m: State, op: Operation, clock: int, lead: int) -> None:
     """Do a segment's operations from this one on, and leave the clock at the segment's end."""
-    saved = _saved(op, lead)
+    saved = prefetch.saved(lead, op.before, op.slack)
     call_handler(op.handler, m, op, clock + op.before - saved, lead - saved)

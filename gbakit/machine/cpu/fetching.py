@@ -9,7 +9,7 @@ from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Segment
 from gbakit.machine.state import State
 from gbakit.machine.stops import NEVER
-from gbakit.machine.translator import segments
+from gbakit.machine.translator import matching, segments
 
 
 @compiled
@@ -39,6 +39,7 @@ def _refresh(m: State, slot: int, first_word: int) -> None:
     segment = m.cache.segments[slot]
     segments.translate(m, slot, first_word)
     hooks.segment_decoded(m, segment)
+    matching.match(m, slot, segments.word_index(slot, 0))
     if not regions.is_fixed(segment.key & WORD):
         _mark_code(m, segment)
     if segment.taken:
@@ -56,7 +57,8 @@ def _made_true(m: State, slot: int) -> int:
         if segment.checked < max(_last_change(m, address), _last_change(m, end)):
             _refresh(m, slot, regions.fetch(m, address))
         segment.checked = NEVER if regions.is_fixed(address) else m.translator.epoch
-    segment.fresh = segment.checked if segment.inputs < 0 and not key & ir.SINGLE else -1
+    always_asks = segment.inputs >= 0 or (key & ir.SINGLE) != 0
+    matching.set_fresh(m, segment, -1 if always_asks else segment.checked)
     segment.has_run = 1
     return slot
 

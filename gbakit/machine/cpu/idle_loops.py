@@ -9,6 +9,7 @@ from gbakit.machine.native import U32, compiled, inline, lowest_bit, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Lap, Segment
 from gbakit.machine.state import State
+from gbakit.machine.translator import matching
 
 PROBE_INTERVAL = 16 * hw.LINE_CYCLES
 PATIENCE = 6  # laps that differ, before a probe gives up
@@ -126,9 +127,9 @@ def _probe(m: State, slot: int) -> None:
     lap.clock, lap.status, lap.lead = m.clock, now, m.cpu.lead
     m.idle.polled.what = m.idle.changed = 0
     if lap.patience > 0:
-        m.cache.segments[slot].fresh = -1  # so that its next lap comes here
+        matching.set_fresh(m, m.cache.segments[slot], -1)  # so that its next lap comes here
     else:
-        lap.slot = 0
+        lap.slot, m.idle.changed = 0, 1
 
 
 @inline

@@ -135,10 +135,20 @@ def detour(m: State, slot: int) -> None:
 @compiled
 def _divert(m: State, slot: int) -> None:
     detour(m, slot)
+    if m.translator.is_away:
+        return
     if slot == STOP:
         unicorn.uc_emu_stop(m.translator.unicorn)
     else:
         unicorn.go_to(m, segments.start(slot))
+
+
+@inline
+def must_ask(m: State, slot: int, time: int) -> bool:
+    """Whether a segment that is reached at this time may run only if it is admitted."""
+    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+    is_due = time >= m.run.deadline or time + segment.longest >= m.run.interrupt_at
+    return segment.fresh < m.translator.epoch or is_due
 
 
 @compiled

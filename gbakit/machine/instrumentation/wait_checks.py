@@ -9,7 +9,7 @@ from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Segment
 from gbakit.machine.state import State
-from gbakit.machine.translator import segments
+from gbakit.machine.translator import matching, segments
 
 LONGEST_LOOP = 6  # segments
 LOOP_CALLS = 2  # how deep the calls that a polling loop makes may go
@@ -100,7 +100,8 @@ def _follow_loop(m: State, goal: int) -> bool:
         if other:
             way_out = m.cache.segments[other]
             exits, has_left = exits + 1, has_left or way_out.has_run != 0
-            way_out.has_run, way_out.fresh = 0, -1
+            way_out.has_run = 0
+            matching.set_fresh(m, way_out, -1)
     notes = m.notes
     stays = exits and not has_left and notes.loop_site == first
     notes.loop_site, notes.loop_frames = first, notes.loop_frames + 1 if stays else 0

@@ -51,6 +51,20 @@ def signed(value: int, bits: int) -> int:
 
 
 @primitive
+def choose(condition: bool, yes: int, no: int) -> int:
+    """One value or the other. What decides only by this also takes the recompiler's values."""
+    if isinstance(condition, int):
+        return yes if condition else no
+    return condition.choose(yes, no)
+
+
+@inline
+def least(first: int, second: int) -> int:
+    """`min`, by `choose`."""
+    return choose(first <= second, first, second)
+
+
+@primitive
 def words_at(address: int) -> Words:
     """The 32-bit words at a host address."""
 

@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, get_type_hints
 
@@ -30,14 +30,16 @@ INT = ir.IntType(64)
 SHARE, MODULES_A_SHARE = "GBAKIT_COMPILER_SHARE", 10
 
 
-def _call_pointer(build: ir.IRBuilder, address: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+def _call_pointer(returned: ir.Type, build: ir.IRBuilder, address: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(returned, [argument.type for argument in arguments])
     return build.call(build.inttoptr(address, kind.as_pointer()), arguments)
 
 
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
-    "call_handler": _call_pointer,
+    "call_handler": partial(_call_pointer, ir.VoidType()),
+    "call_translation": partial(_call_pointer, INT),
+    "choose": ir.IRBuilder.select,
     "next_operation": lambda build, record: build.gep(record, [INT(1)]),
     "count_bits": lambda build, value: build.ctpop(value),
     "lowest_bit": lambda build, value: build.cttz(value, ir.IntType(1)(1)),

@@ -59,9 +59,12 @@ def target_machine() -> Any:
     )
 
 
-@functools.cache
-def _linker() -> Any:
+def new_linker() -> Any:
+    """It loads object files, whose code lives as long as it does."""
     return binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
+
+
+_linker = functools.cache(new_linker)
 
 
 @functools.cache
@@ -79,7 +82,8 @@ def _numba_version() -> bytes:
     return Path(spec.origin).with_name("_version.py").read_bytes() if spec and spec.origin else b""
 
 
-def _cache_name(unit: str) -> str:
+def cache_name(unit: str) -> str:
+    """Changes with this computer, the compilers and the unit's sources."""
     host = (
         _numba_version(),
         llvmlite.__version__,
@@ -118,19 +122,23 @@ def _announcement(units: str) -> str:
     )
 
 
+def compiler_environment() -> dict[str, str]:
+    """For a process that must import what this one would."""
+    search = os.pathsep.join([str(ROOT), *filter(None, sys.path)])
+    return os.environ | {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search}
+
+
 def _compile(units: list[str]) -> dict[str, bytes]:
     import subprocess
 
     _log.warning(_announcement(", ".join(units)))
-    search = os.pathsep.join([str(ROOT), *filter(None, sys.path)])
-    settings = os.environ | {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search}
     compilers, code = {}, {}
     with ExitStack() as running:
         for unit in units:
             compilers[unit] = running.enter_context(
                 subprocess.Popen(
                     _compiler_command(unit),
-                    env=settings,
+                    env=compiler_environment(),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
@@ -151,17 +159,17 @@ def _compile(units: list[str]) -> dict[str, bytes]:
                     ),
                     name="compile-failed",
                 )
-            cache.write(_cache_name(unit), code[unit])
+            cache.write(cache_name(unit), code[unit])
     return code
 
 
 def compiled(*units: str) -> dict[str, bytes]:
     """Each unit's object code. Of processes that lack it, one compiles and the others wait."""
-    code = {unit: cache.read(_cache_name(unit)) or b"" for unit in units}
+    code = {unit: cache.read(cache_name(unit)) or b"" for unit in units}
     if not all(code.values()):
         waiting = tr("Waiting for another gbakit, which is compiling the console.")
         with cache.alone("compile", on_wait=lambda: _log.warning(waiting)):
-            code = {unit: cache.read(_cache_name(unit)) or b"" for unit in units}
+            code = {unit: cache.read(cache_name(unit)) or b"" for unit in units}
             if missing := [unit for unit in units if not code[unit]]:
                 code |= _compile(missing)
     return code

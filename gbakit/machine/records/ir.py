@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbakit.machine.memory_map import PAGE_SHIFT, ROM_AT
-from gbakit.machine.native import Record, array, field
+from gbakit.machine.native import Record, array, field, overlay
 from gbakit.machine.polling import Polled
 
 # Unicorn's register file, as 32-bit words. The five after pc are AArch64's, and so are free.
@@ -21,6 +21,7 @@ SLOTS = 1 << 15
 EXIT_WORD = SLOT_WORDS - 1  # holds where an indirect jump goes, or a patched segment's BODY
 MOST_OPERATIONS = 13
 MOST_INSTRUCTIONS = 32
+PATCHED_OFTEN = 4
 
 # A segment's key is its address, with bit 0 set in Thumb state, and one of these above that.
 SINGLE = 1 << 32  # just one instruction
@@ -52,6 +53,8 @@ HANDLERS = {
 
 # Operation.flags
 EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2, 4, 8, 16, 32, 64
+# Operation.seen has bit (address >> 24) % 8 for each access on the fast path, where I/O never is.
+SEEN_FOLLOWED = 1 << 4  # a store was one that the instrumentation follows
 
 
 class Operation(Record):
@@ -65,6 +68,7 @@ class Operation(Record):
     rm: int = field(np.uint8)
     writeback: int = field(np.uint8)  # the register that takes the address, or SINK
     indexed: int = field(np.int8)  # -1 to use the address; 0 to use rn, as after `[rn], #4`
+    seen: int = field(np.uint8)  # for the recompiler: the regions that it has reached
     constant: int = field(np.int32)
     scale: int = field(np.int32)  # for a block transfer, what the base moves by
     pc: int = field(np.uint32)
@@ -77,6 +81,7 @@ class Operation(Record):
     out_of_sequence: int = field(np.int8)
     halfword_cycles: int = field(np.int8)
     flags: int = field(np.uint8)
+    words: Any = overlay("kind", 0, np.int64, 4)
 
 
 class Segment(Record):
@@ -95,15 +100,24 @@ class Segment(Record):
     count: int = field(np.uint8)  # of operations
     length: int = field(np.uint8)  # in instructions; 0 until it is decoded
     key: int
-    checked: int  # the epoch up to which it is known to match memory; -1 if it is not
+    runs: int = field(np.uint32)  # outside recompiled code
+    translation: int = field(np.uint16)  # its number in records/translations.py, or 0
+    has_entry: int = field(np.uint8)  # recompiled code can begin at it
+    arithmetic: int = field(np.uint8)  # words of ARM code before its branches
+    condition: int = field(np.uint8)  # of its direct branch
     has_run: int = field(np.uint8)  # since wait_checks.py last cleared this and `fresh`
     patches: int = field(np.uint8)  # how often its ARM code has changed, up to a limit
     guesses: int = field(np.uint8)  # how often the guess has changed
-    guess_word: int = field(np.uint8)  # where in the slot the branch to it is
     following: int = field(np.uint16)  # the slot that it falls into, or 0
     inputs: int = field(np.int16)  # for a waiting loop, the registers that it depends on; else -1
     operations: Any = array(Operation, MOST_OPERATIONS + 1)
-    padding: Any = array(np.uint8, 16)  # to a whole number of the host's cache lines
+    checked: int  # the epoch up to which it is known to match memory; -1 if it is not
+    digest: int  # of all that a translation depends on; 0 if it can have none
+    slow_runs: int = field(np.uint32)  # how many of its accesses took the slow path
+    misses: int = field(np.uint32)  # how often its translation was not ready for what happened
+    ewram_cycles: int = field(np.uint32)  # `Region.cycles`, as it was decoded
+    rom_cycles: int = field(np.uint32)
+    padding: Any = array(np.uint8, 44)  # to a whole number of the host's cache lines
 
 
 class Draft(Record):
@@ -171,7 +185,9 @@ class Translator(Record):
     last: int  # the slot that ran last before the latest detour
     whole: int  # the segment that single instructions are standing in for
     admitted: int  # the slot that a detour is on its way to
-    rewritten: int  # decoding has just changed code that Unicorn had translated
+    rewritten: int  # Unicorn may not simply go on with the block whose hook is running
+    is_away: int  # cpu/recompiled.py is choosing the segments, rather than Unicorn
+    jumped_to: int  # meanwhile, the slot that an indirect jump has led to
     rewrote: int  # how far past the running instruction a store changed code
     epoch: int  # counts changes to code
     slots_used: int

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbakit import hardware as hw
-from gbakit.machine.native import Record, array, field
+from gbakit.machine.native import Record, array, field, overlay
 
 # The events, in the order in which those that are due are handled: see system/events.py.
 LCD_EVENT, TIMER_EVENT, EVENT_COUNT = range(3)
@@ -45,6 +45,7 @@ class Region(Record):
     next16: int = field(np.int8)
     first32: int = field(np.int8)
     next32: int = field(np.int8)
+    cycles: Any = overlay("first16", 0, np.uint32, 1)  # those four
 
 
 class Bus(Record):

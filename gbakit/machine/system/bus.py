@@ -20,10 +20,11 @@ from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records.machine_parts import FOR_CODE
 from gbakit.machine.state import State
 from gbakit.machine.system import cartridge_port, io, lazy_drawing
+from gbakit.machine.translator import matching
 
 
 @inline
-def _slow_marks(size: int, stores: bool) -> int:
+def slow_marks(size: int, stores: bool) -> int:
     """The marks that make an access take the slow path."""
     if not stores:
         return marks.SLOW_LOADS
@@ -44,7 +45,7 @@ def plain(m: State, address: int, size: int, stores: bool) -> int:
         return -1
     at = region.base + offset
     found = regions.marks_at(m, at if stores else min(at, ROM_AT), size)
-    return -1 if found & _slow_marks(size, stores) else at
+    return -1 if found & slow_marks(size, stores) else at
 
 
 @inline
@@ -55,7 +56,7 @@ def plain_words(m: State, address: int, count: int, stores: bool) -> int:
         return -1
     index, end = at >> 2, (at >> 2) + count * (at < ROM_AT)
     while index < end:
-        if m.marks32[index] & _slow_marks(4, stores):
+        if m.marks32[index] & slow_marks(4, stores):
             return -1
         index = (index + 1) & 0xFFFFFF
     return at
@@ -132,7 +133,7 @@ def _read_anywhere(m: State, address: int, size: int) -> int:
 @compiled
 def _change_code(m: State, at: int, size: int) -> None:
     """Before a store changes code: date its page, and keep what the CPU has fetched already."""
-    m.translator.epoch += 1
+    matching.begin_epoch(m)
     m.cache.page_epochs[at >> PAGE_SHIFT] = m.translator.epoch
     if m.dma.active >= 0:
         return

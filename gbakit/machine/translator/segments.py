@@ -4,17 +4,23 @@ from gbakit.hardware import ALWAYS, WORD
 from gbakit.machine.core import outline_lookup, prefetch, regions, scheduler, unicorn
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.records import ir
-from gbakit.machine.records.ir import EXIT_WORD, SLOT_SHIFT, SLOTS, Operation, Segment
+from gbakit.machine.records.ir import (
+    EXIT_WORD,
+    PATCHED_OFTEN,
+    SLOT_SHIFT,
+    SLOTS,
+    Operation,
+    Segment,
+)
 from gbakit.machine.state import State
 from gbakit.machine.stops import CODE_FULL
-from gbakit.machine.translator import decode
+from gbakit.machine.translator import decode, matching
 
 LOAD_PC, NOTHING = 0xE59FF000, 0xE1A00000
 EQUAL = 0  # the condition
 SUBTRACT = 0xE2500000  # subs with a number
 WHILE_POSITIVE = sum(1 << condition for condition in (1, 2, 5, 8, 10, 12))  # ne cs pl hi ge gt
 REGISTERS = 0x7FFF | decode.FLAGS
-PATCHED_OFTEN = 4
 SPARE_SLOTS = 256  # enough to reach the next stop
 # One instruction needs at most 4 operations or 5 words, and a segment's ending 2 words.
 OPERATION_ROOM = ir.MOST_OPERATIONS - 4
@@ -24,7 +30,13 @@ WORD_ROOM = EXIT_WORD - 7
 @inline
 def start(slot: int) -> int:
     """The address of a slot's code. Neighbours are staggered, not to share Unicorn's jump cache."""
-    return (slot << SLOT_SHIFT) | ((slot & 15) << 2)
+    return (slot << SLOT_SHIFT) + 4 + ((slot & 15) << 2)
+
+
+@inline
+def past_hook(slot: int) -> int:
+    """Where to send Unicorn if a slot's operations are done: an empty word before its code."""
+    return start(slot) - 4
 
 
 @inline
@@ -52,6 +64,9 @@ def _add(m: State, key: int, index: int) -> int:
     segment = m.cache.segments[m.translator.slots_used]
     segment.key, segment.fresh, segment.checked, segment.length = key, -1, -1, 0
     segment.guess = segment.guesses = segment.lead = segment.patches = 0
+    segment.digest = segment.translation = segment.has_entry = segment.runs = 0
+    for number in range(ir.MOST_OPERATIONS):
+        segment.operations[number].seen = 0
     segment.keeps = outline_lookup.keeps(m, key & WORD)
     if m.translator.slots_used >= SLOTS - SPARE_SLOTS:
         scheduler.request_stop(m, CODE_FULL)
@@ -186,9 +201,7 @@ def guess(m: State, slot: int, target: int) -> None:
     segment = m.cache.segments[slot]
     segment.guess, segment.guess_key = target, m.cache.segments[target].key
     segment.guesses, segment.lead = min(segment.guesses + 1, 10), 0
-    m.cache.code[word_index(slot, segment.guess_word)] = _branch(
-        slot, segment.guess_word, EQUAL, target
-    )
+    m.cache.code[word_index(slot, 0)] = _branch(slot, 0, EQUAL, target)
     unicorn.forget(m, slot << SLOT_SHIFT, (slot + 1) << SLOT_SHIFT)
 
 
@@ -201,11 +214,8 @@ def _emit_ending(m: State, slot: int) -> None:
         segment.following = find(m, draft.pc | (segment.key & ir.SINGLE))
     if draft.ending != decode.JUMPS:
         segment.guess = 0
-    if draft.ending == decode.JUMPS:
-        segment.guess_word = draft.words
-        decode.emit(
-            m, _branch(slot, draft.words, EQUAL, segment.guess) if segment.guess else NOTHING
-        )
+    if draft.ending == decode.JUMPS:  # which is an operation, so no arithmetic comes before it
+        decode.emit(m, _branch(slot, 0, EQUAL, segment.guess) if segment.guess else NOTHING)
         decode.emit(m, LOAD_PC | (4 * (EXIT_WORD - draft.words - 2)))
     elif draft.ending != decode.BRANCHES:
         _emit_branch(m, slot, ALWAYS, segment.following)
@@ -311,7 +321,8 @@ def translate(m: State, slot: int, first_word: int) -> None:
     if draft.ending == decode.BRANCHES:
         decode.begin_code(m, segment)
     _choose_handlers(m, segment)
-    arithmetic = draft.words
+    arithmetic = segment.arithmetic = draft.words
+    segment.condition = draft.condition
     _emit_ending(m, slot)
     _note_fill(m, slot, arithmetic)
     if segment.patches == PATCHED_OFTEN and draft.ending != decode.JUMPS:
@@ -330,7 +341,8 @@ def translate(m: State, slot: int, first_word: int) -> None:
 def distrust_code(m: State) -> None:
     """Have every segment decoded again before it next runs."""
     for slot in range(m.translator.slots_used + 1):
-        m.cache.segments[slot].fresh = m.cache.segments[slot].checked = -1
+        m.cache.segments[slot].checked = -1
+        matching.set_fresh(m, m.cache.segments[slot], -1)
 
 
 @entry

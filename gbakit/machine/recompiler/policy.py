@@ -1,0 +1,93 @@
+"""Decides when a board loads its ROM's recompiled code, and when it asks for more."""
+
+import os
+import time
+from typing import TYPE_CHECKING, Any
+
+from gbakit.base import cache
+from gbakit.machine.native import loader
+from gbakit.machine.recompiler import store
+
+if TYPE_CHECKING:
+    from gbakit.machine.recompiler.object_files import Loaded
+
+# In instructions that ran in hot segments with no translation, at about 3 ns each:
+WORTH_LOADING = 500_000
+WORTH_RECOMPILING = 5_000_000
+WORTH_ADDING = 500_000  # to a ROM that has been recompiled; this doubles each time
+# In seconds, between looks at those counts:
+BEFORE_LOADING, AFTER_LOADING = 0.002, 0.1
+FIRST_REQUEST = 1.0  # while the ROM is still running; then twice as long each time
+NEVER = float("inf")
+
+
+class Policy:
+    """For one board. It holds the board's memory but not the board, and so can see that go."""
+
+    def __init__(self, arrays: Any, address: int) -> None:
+        self._arrays, self._address = arrays, address
+        self._rom, self._name, self._stamp = b"", "", 0
+        self._loaded: Loaded | None = None
+        self._request_at = self._patience = 0.0
+        #: When `look` is next to be called, by `time.monotonic`.
+        self.look_at = NEVER
+
+    def insert(self, rom: bytes, recompiles: bool) -> None:
+        """A console is about to be made, while the last one's segments are still there."""
+        if not recompiles or os.environ.get("GBAKIT_RECOMPILE") == "0":
+            rom = b""
+        if rom == self._rom and (rom or not self._loaded):
+            return
+        self.finish()
+        self._rom, self._name, self._stamp, self._patience = rom, "", 0, FIRST_REQUEST
+        self.look_at = time.monotonic() + BEFORE_LOADING if rom else NEVER
+        self._request_at = self.look_at + FIRST_REQUEST
+        if self._loaded:
+            self.install(None)
+
+    def install(self, code: bytes | None) -> None:
+        """Run this from now on: what `object_files.recompile` made, or nothing."""
+        from gbakit.machine.recompiler.object_files import Loaded
+
+        translations = self._arrays["translations"]
+        translations["state"], translations["count"] = self._address, 0
+        translations["store_hook"] = loader.address_of("recompiled_store")
+        self._loaded = Loaded(code) if code else None
+        if self._loaded:
+            self._loaded.install(translations)
+        self._call("match_all")
+
+    def look(self) -> None:
+        """Between two runs."""
+        now = time.monotonic()
+        if self._name or self._call("count_missed") >= WORTH_LOADING:
+            self._load()
+            if now >= self._request_at:
+                self._request()
+                self._patience *= 2
+                self._request_at = now + self._patience
+        self.look_at = now + (AFTER_LOADING if self._name else BEFORE_LOADING)
+
+    def finish(self) -> None:
+        """The ROM is leaving the board, or the board or the process is ending."""
+        if self._rom and self._call("count_missed") >= WORTH_LOADING:
+            self._load()
+            self._request()
+
+    def _call(self, name: str) -> int:
+        return loader.function(name, 1)(self._address)
+
+    def _load(self) -> None:
+        self._name = self._name or store.name_of(self._rom)
+        stamp = store.code_stamp(self._name)
+        if stamp != self._stamp:
+            self._stamp = stamp
+            self.install(cache.read(f"{self._name}.code"))
+
+    def _request(self) -> None:
+        enough = WORTH_ADDING << self._loaded.generation if self._loaded else WORTH_RECOMPILING
+        is_traced = self._arrays["trace"]["kinds"]  # then no recompiled code would run
+        if not is_traced and self._call("count_missed") >= enough:
+            from gbakit.machine.recompiler.hot_segments import take_samples
+
+            store.request(self._name, take_samples(self._arrays))

@@ -1,0 +1,66 @@
+"""The process that does the cache's jobs, the newest first, and ends when there are none."""
+
+import gc
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from gbakit.base import cache
+from gbakit.machine.recompiler import hot_segments, object_files, store
+
+MOST_BYTES = 256 << 20  # in the folder; the entries that were made longest ago go first
+
+
+def _newest_first(paths: list[Path]) -> list[tuple[Path, os.stat_result]]:
+    found = []
+    for path in paths:
+        with suppress(OSError):
+            found.append((path, path.stat()))
+    return sorted(found, key=lambda entry: -entry[1].st_mtime_ns)
+
+
+def _recompile(home: Path, jobs: list[Path]) -> None:
+    """With all of one ROM's jobs. They go first, so that one which fails is not tried for ever."""
+    name = f"{store.FOLDER}/{jobs[0].name.partition('.')[0]}"
+    entries = [f"{name}.samples", *(f"{store.FOLDER}/{job.name}" for job in jobs)]
+    samples = [store.read_samples(entry, hot_segments.Sample.dtype()) for entry in entries]
+    for job in jobs:
+        job.unlink(missing_ok=True)
+    merged = hot_segments.merge(np.concatenate(samples, dtype=hot_segments.Sample.dtype()))
+    if len(merged):
+        generation = object_files.generation_of(cache.read(f"{name}.code")) + 1
+        code = object_files.recompile(merged, generation)
+        if (home / store.FOLDER).is_dir():  # or the cache has been removed meanwhile
+            store.write_samples(f"{name}.samples", merged)
+            cache.write(f"{name}.code", code)
+
+
+def _make_room(home: Path) -> None:
+    total = 0
+    for path, status in _newest_first(list((home / store.FOLDER).glob("*"))):
+        total += status.st_size
+        if total > MOST_BYTES:
+            with suppress(OSError):
+                path.unlink()
+
+
+def do_jobs(patience: float = 0) -> None:
+    """Until none is left. If another process is at it for longer than `patience`, leave them."""
+    home = cache.folder()
+    with suppress(Timeout):
+        while home and (store.jobs(home) or patience):
+            with FileLock(home / store.FOLDER / f"{store.version()}.lock", timeout=patience):
+                while waiting := [path for path, _ in _newest_first(store.jobs(home))]:
+                    rom = waiting[0].name.partition(".")[0]
+                    _recompile(home, [job for job in waiting if job.name.startswith(rom)])
+                    _make_room(home)
+                    gc.collect()
+            patience = 0
+
+
+if __name__ == "__main__":
+    gc.disable()
+    do_jobs()

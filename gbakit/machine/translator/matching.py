@@ -1,0 +1,120 @@
+"""Matches segments with their translations by the recompiler, and says when those may run.
+
+A translation stands for a segment only if everything that it was made from is the same.
+"""
+
+from gbakit import hardware as hw
+from gbakit.machine.native import compiled, entry, inline, wide
+from gbakit.machine.records import ir
+from gbakit.machine.records.ir import Segment
+from gbakit.machine.records.translations import HOT, MOST_TRANSLATIONS
+from gbakit.machine.state import State
+
+MULTIPLIER = 0x5851F42D4C957F2D
+INDEX_MASK = 4 * MOST_TRANSLATIONS - 1
+MISS = 16  # instructions take about as long
+
+
+@inline
+def _mix(digest: int, value: int) -> int:
+    product = (digest ^ value) * MULTIPLIER
+    return product ^ ((product >> 29) & 0x7FFFFFFFF)
+
+
+@inline
+def _digest(m: State, segment: Segment, first_word: int) -> int:
+    end = segment.operations[segment.count]
+    digest = _mix(0, segment.key)
+    digest = _mix(digest, m.cache.segments[segment.taken].key if segment.taken else -1)
+    digest = _mix(digest, segment.stalls)
+    digest = _mix(digest, (wide(segment.link) << 32) | (segment.longest << 8) | segment.refill)
+    digest = _mix(digest, (wide(segment.ewram_cycles) << 32) | segment.rom_cycles)
+    digest = _mix(digest, (wide(end.constant) << 32) | (wide(end.slack) << 16) | end.before)
+    digest = _mix(
+        digest, (segment.length << 8) | (segment.condition << 1) | (not segment.branch_hook)
+    )
+    for index in range(segment.count):
+        words = segment.operations[index].words
+        digest = _mix(_mix(_mix(_mix(digest, words[0] << 8), words[1]), words[2]), words[3])
+    for index in range(segment.arithmetic):
+        digest = _mix(digest, m.cache.code[first_word + index])
+    return digest | 1
+
+
+@inline
+def _index(digest: int) -> int:
+    return (digest >> 1) & INDEX_MASK
+
+
+@inline
+def _look_up(m: State, slot: int) -> None:
+    segment, translations = m.cache.segments[slot], m.translations
+    index = _index(segment.digest)
+    number = wide(translations.by_digest[index]) if translations.count else 0
+    while number and translations.all[number].digest != segment.digest:
+        index = (index + 1) & INDEX_MASK
+        number = wide(translations.by_digest[index])
+    segment.translation, translations.all[number].slot = number, slot
+    segment.has_entry = translations.all[number].entry != 0
+
+
+@compiled
+def match(m: State, slot: int, first_word: int) -> None:
+    """A segment has been decoded to run. Its arithmetic is at that index of State.cache.code."""
+    segment, regions = m.cache.segments[slot], m.bus.regions
+    segment.ewram_cycles, segment.rom_cycles = (
+        regions[hw.EWRAM].cycles[0],
+        regions[hw.ROM].cycles[0],
+    )
+    is_steady = segment.inputs < 0 and segment.patches < ir.PATCHED_OFTEN
+    is_whole = not segment.key & (ir.SINGLE | ir.FETCHED)
+    digest = _digest(m, segment, first_word) if is_steady and is_whole else 0
+    if digest != segment.digest:
+        segment.digest, segment.runs, segment.slow_runs, segment.misses = digest, 0, 0, 0
+    _look_up(m, slot)
+
+
+@inline
+def set_fresh(m: State, segment: Segment, epoch: int) -> None:
+    """Let a segment, and its translation, run without asking up to an epoch; -1 for none."""
+    segment.fresh = epoch
+    m.translations.fresh[segment.translation] = -wide(epoch >= m.translator.epoch)
+
+
+@inline
+def begin_epoch(m: State) -> None:
+    """Code in RAM is about to change, so none of it may run without asking."""
+    m.translator.epoch += 1
+    for number in range(m.translations.first_in_ram, m.translations.end_in_ram):
+        m.translations.fresh[number & (MOST_TRANSLATIONS - 1)] = 0
+
+
+@entry
+def count_missed(m: State) -> int:
+    """How many instructions would have run in recompiled code, had it known what is known now."""
+    total = 0
+    for slot in range(1, m.translator.slots_used + 1):
+        segment = m.cache.segments[slot]
+        if segment.runs >= HOT and segment.digest:
+            total += (
+                MISS * segment.misses
+                if segment.translation
+                else wide(segment.runs) * segment.length
+            )
+    return total
+
+
+@entry
+def match_all(m: State) -> None:
+    """The host has put in other translations. This changes no result."""
+    translations = m.translations
+    for index in range(INDEX_MASK + 1):
+        translations.by_digest[index] = 0
+    for number in range(1, translations.count + 1):
+        index = _index(translations.all[number].digest)
+        while translations.by_digest[index]:
+            index = (index + 1) & INDEX_MASK
+        translations.by_digest[index], translations.fresh[number] = number, 0
+    for slot in range(1, m.translator.slots_used + 1):
+        _look_up(m, slot)
+        set_fresh(m, m.cache.segments[slot], m.cache.segments[slot].fresh)

@@ -1,0 +1,150 @@
+"""When a ROM is recompiled, and that it makes no difference but to speed."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from gbakit import GBA, kit
+from gbakit.base import cache
+from gbakit.machine import board
+from gbakit.machine.native import loader
+from gbakit.machine.recompiler import policy, store, worker
+from gbakit.program import Program
+
+BUSY = """
+    put 0x04000000, 0x0403
+    mov r4, #0x03000000; mov r5, #0; str r5, [r4]
+1:  ldr r0, [r4]; add r0, r5, r0, ror #{turn}; str r0, [r4]; add r5, r5, #1; b 1b
+"""
+FRAMES = 900  # of that, which is enough to be recompiled
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """A cache with only the console in it, and the recompiler switched on."""
+    units = loader.compiled(*loader.CONSOLE)
+    monkeypatch.setenv("GBAKIT_CACHE", str(tmp_path / "a cache"))
+    monkeypatch.delenv("GBAKIT_RECOMPILE")
+    for unit, code in units.items():
+        cache.write(loader.cache_name(unit), code)
+    yield tmp_path / "a cache" / store.FOLDER
+    monkeypatch.setenv("GBAKIT_RECOMPILE", "0")
+    for spare in board._spare:
+        spare.recompiler.insert(b"", False)
+    while store._workers:
+        store._workers.pop().wait()
+
+
+def play(program, frames=FRAMES, **options):
+    """The result, and how many translations the run had by its end. Then its board goes."""
+    gba = GBA(program, **options)
+    gba.run(frames)
+    recompiler, translations = gba.machine._board.recompiler, gba.machine._arrays["translations"]
+    found = (gba.registers, gba.read(0x03000000), gba.cycles), int(translations["count"])
+    recompiler.insert(b"", False)
+    return found
+
+
+def wait_for_worker():
+    assert [process.wait() for process in store._workers] == [0]
+    store._workers.clear()
+
+
+def test_a_busy_rom_is_recompiled_for_its_next_run(assemble, own_cache):
+    program = assemble(BUSY.format(turn=3))
+    expected, _ = play(program)
+    wait_for_worker()
+    assert {path.suffix for path in own_cache.iterdir()} - {".lock"} == {".code", ".samples"}
+    result, translations = play(program)
+    assert result == expected
+    assert translations > 0
+    assert not store._workers  # nothing was missed
+
+    (code,) = own_cache.glob("*.code")
+    code.write_bytes(code.read_bytes()[:-100] + bytes(100))
+    assert play(program) == (expected, 0)
+    wait_for_worker()
+    assert play(program) == (expected, translations)
+
+
+def test_a_process_asks_as_it_ends_and_does_not_wait(assemble, own_cache, tmp_path):
+    rom = tmp_path / "busy.gba"
+    rom.write_bytes(assemble(BUSY.format(turn=3)).rom)
+    code = f"from gbakit import GBA; gba = GBA({str(rom)!r}); gba.run({FRAMES})"
+    done = subprocess.run([sys.executable, "-W", "error", "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    worker.do_jobs(patience=120)
+    assert len(list(own_cache.glob("*.code"))) == 1
+
+
+def test_code_for_another_rom_of_the_same_name_is_not_run(assemble, own_cache, monkeypatch):
+    monkeypatch.setattr(store, "NAMING_BYTES", 16)
+    other = assemble(BUSY.format(turn=5))
+    expected, _ = play(other, recompile=False)
+    play(assemble(BUSY.format(turn=3)))
+    wait_for_worker()
+    result, translations = play(other)
+    assert translations > 0
+    assert result == expected
+
+
+def test_short_runs_and_those_switched_off_leave_nothing(assemble, own_cache, monkeypatch):
+    program = assemble(BUSY.format(turn=3))
+    play(program, 10)
+    play(program, recompile=False)
+    monkeypatch.setenv("GBAKIT_RECOMPILE", "0")
+    play(program)
+    assert not list(own_cache.glob("*"))
+    assert not store._workers
+
+
+def test_a_long_run_takes_up_its_own_code(assemble, own_cache, monkeypatch):
+    monkeypatch.setattr(policy, "FIRST_REQUEST", 0)
+    monkeypatch.setattr(policy, "AFTER_LOADING", 0)
+    program = assemble(BUSY.format(turn=3))
+    expected, _ = play(program, 2 * FRAMES, recompile=False)
+    gba = GBA(program)
+    gba.run(FRAMES)
+    wait_for_worker()
+    gba.run(FRAMES)
+    assert gba.machine._arrays["translations"]["count"] > 0
+    assert (gba.registers, gba.read(0x03000000), gba.cycles) == expected
+
+
+def test_the_oldest_entries_make_room(assemble, own_cache, monkeypatch):
+    own_cache.mkdir()
+    for age, name in enumerate(("new.code", "old.code")):
+        (own_cache / name).write_bytes(bytes(600))
+        os.utime(own_cache / name, (1000 - age, 1000 - age))
+    monkeypatch.setattr(worker, "MOST_BYTES", 1000)
+    worker._make_room(own_cache.parent)
+    assert [path.name for path in own_cache.iterdir()] == ["new.code"]
+
+
+def test_code_that_is_replaced_or_retimed_is_not_run_as_it_was(assemble, recompiled_agrees):
+    routine = "1: ldr r1, [r6]; {} r5, r5, r1; subs r0, r0, #1; bne 1b; str r5, [r7]; bx lr"
+    program = assemble(f"""
+        ldr r6, =main; mov r7, #0x02000000; mov r5, #0; mov r8, #0
+    loop:
+        copy adding, 0x03001000, 24; bl call
+        copy mixing, 0x03001000, 24; bl call
+        ldr r0, =0x03001004; ldr r1, adding + 4; str r1, [r0]; bl call
+        mov r0, #200; bl adding
+        eor r8, r8, #0x14; ldr r0, =0x04000204; strh r8, [r0]
+        b loop
+    call:
+        mov r0, #200; ldr pc, =0x03001000
+    adding: {routine.format("add")}
+    mixing: {routine.format("eor")}
+    """)
+    recompiled_agrees(program, 4, most_left=0.9)
+
+
+@pytest.mark.parametrize("game", ["minijogo", "breakout", "tower"])
+def test_a_game_plays_the_same(recompiled_agrees, game):
+    rng = random.Random(game)
+    keys = [0, 8, *(rng.getrandbits(10) & 0x3F3 for _ in range(20))]
+    recompiled_agrees(Program.load(kit.program(game)), 15, keys, most_left=0.5)
