@@ -11,7 +11,8 @@ def test_no_number_is_left_from_the_last_console():
     fresh, used = Board(), Board()
     for board in (fresh, used):
         board.insert(ROM)
-    parts = [name for name in used.arrays.dtype.names if name not in ("translator", "cache")]
+    kept = ("translator", "cache", "translations")  # with the ROM's code
+    parts = [name for name in used.arrays.dtype.names if name not in kept]
     numbers = [
         (part, name)
         for part in parts
