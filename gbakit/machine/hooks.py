@@ -256,6 +256,12 @@ def poked(m: State, at: int) -> None:
 
 
 @inline
+def follows_chips(m: State) -> bool:
+    """If not, DMA may refill a sound FIFO without the hooks of each store."""
+    return m.debugger.watchpoint_count != 0
+
+
+@inline
 def storing_to_chip(m: State, address: int, size: int, value: int) -> None:
     """A store is about to go anywhere else: to a register, the cartridge, or nothing."""
     if m.debugger.watchpoint_count:

@@ -32,10 +32,16 @@ class Timers(Record):
     units: Any = array(Timer, 4)
 
 
-@compiled
+@inline
+def is_running(timers: Timers, number: int) -> bool:
+    """Whether a timer is switched on."""
+    return (timers.units[number].control & RUNNING) != 0
+
+
+@inline
 def _tick_time(timers: Timers, number: int, nth: int) -> int:
     """When a timer counts for the nth time since the last `commit`."""
-    while nth < FAR and timers.units[number].control & RUNNING:
+    while nth < FAR and is_running(timers, number):
         control = timers.units[number].control
         if not control & CASCADE:
             shift = PRESCALER_SHIFTS[control & 3]
@@ -71,8 +77,9 @@ def count(timers: Timers, number: int, now: int, carried: int) -> int:
     timer.next_counter = timer.counter + (ticks if timer.control & RUNNING else 0)
     if timer.next_counter < TOP:
         return 0
-    laps, rest = divmod(timer.next_counter - TOP, TOP - timer.reload)
-    timer.next_counter = timer.reload + rest
+    past, period = timer.next_counter - TOP, TOP - timer.reload
+    laps = past // period
+    timer.next_counter = timer.reload + past - laps * period
     return laps + 1
 
 

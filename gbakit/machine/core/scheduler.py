@@ -28,11 +28,17 @@ def must_stop(m: State) -> bool:
     return m.run.stop_reasons != 0 or m.lcd.frame >= m.run.stop_frame
 
 
+@inline
+def set_pause(m: State) -> None:
+    """Work out how long DMA and sleep may go on without asking."""
+    m.run.pause = 0 if must_stop(m) else min(m.scheduler.next_event, m.run.stop_clock)
+
+
 @compiled
 def set_deadline(m: State) -> None:
-    """Work out how long the CPU, DMA and sleep may go on without asking."""
+    """The same for the CPU too."""
     run = m.run
-    run.pause = 0 if must_stop(m) else min(m.scheduler.next_event, run.stop_clock)
+    set_pause(m)
     run.horizon = min(run.pause, interrupt_due(m))
     run.interrupt_at = next_interrupt(m)
     is_followed = m.debugger.stepping | m.trace.kinds | m.cpu.single_steps_left
@@ -40,13 +46,19 @@ def set_deadline(m: State) -> None:
     run.deadline = 0 if is_followed | is_held else min(run.horizon, m.idle.probe_at)
 
 
-@compiled
-def reschedule(m: State) -> None:
-    """After the time of an event has changed."""
+@inline
+def find_next_event(m: State) -> None:
+    """After the time of an event has changed, while the CPU is not running."""
     soonest = NEVER
     for event in range(EVENT_COUNT):
         soonest = min(soonest, m.scheduler.due[event])
     m.scheduler.next_event = soonest
+
+
+@inline
+def reschedule(m: State) -> None:
+    """The same, while it may be."""
+    find_next_event(m)
     set_deadline(m)
 
 

@@ -16,7 +16,7 @@ from gbakit.machine.translator import segments
 @inline
 def _run(m: State, slot: int, time: int, lead: int) -> None:
     segment = m.cache.segments[slot & (ir.SLOTS - 1)]
-    if segment.has_entry:
+    if segment.translation:
         recompiled.run(m, slot, time, lead)
     else:
         m.translator.previous = slot

@@ -7,7 +7,7 @@ returns its place, and the handlers of execute.py go on from there.
 from gbakit.machine import hooks
 from gbakit.machine.core import prefetch, status, unicorn
 from gbakit.machine.cpu import control, execute, routing
-from gbakit.machine.native import compiled, entry, inline, primitive, signed, wide
+from gbakit.machine.native import Words, compiled, entry, inline, primitive, signed, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
 from gbakit.machine.records.translations import (
@@ -30,17 +30,14 @@ DIVERTED, NEEDS_UNICORN = 0, -1  # in place of a slot
 
 @primitive
 def call_translation(  # type: ignore[empty-body]
-    address: int,
-    state: int,
-    registers: int,
-    memory: int,
-    marks: int,
-    fresh: int,
-    way_in: int,
-    time: int,
-    lead: int,
+    address: int, state: int, r: Words, memory: int, marks: int, fresh: int, entry: int, time: int
 ) -> int:
     """Call a function that recompiler/functions.py wrote."""
+
+
+@primitive
+def call_arithmetic(address: int, r: Words) -> None:
+    """The same, for one that only does a segment's ARM code."""
 
 
 @entry
@@ -50,27 +47,18 @@ def recompiled_store(m: State, pc: int, at: int, size: int) -> int:
 
 
 @inline
-def _call(m: State, segment: Segment, way_in: int) -> int:
+def _call(m: State, segment: Segment) -> int:
     """Its time is counted from the next deadline. It does not note stores in `idle.changed`."""
-    if not way_in or not m.idle.changed:
+    if not segment.entry or m.cpu.lead or not m.idle.changed:
         return REFUSED
-    limit, state = max(m.clock, min(m.run.deadline, m.run.interrupt_at)), m.translations.state
-    result = call_translation(
-        m.translations.all[segment.translation].function,
-        state,
-        m.translator.register_file,
-        state + BYTES,
-        state + MARKS,
-        state + FRESH,
-        way_in,
-        m.clock - limit,
-        m.cpu.lead,
-    )
+    limit, state = min(m.run.deadline, m.run.interrupt_at), m.translations.state
+    memory, marks, fresh, time = state + BYTES, state + MARKS, state + FRESH, m.clock - limit
+    r, way_in = unicorn.registers(m), wide(segment.entry)
+    result = call_translation(segment.function, state, r, memory, marks, fresh, way_in, time)
     place = result & ((1 << LEAD_SHIFT) - 1)
     if place != REFUSED:
         m.cpu.lead = signed(result >> LEAD_SHIFT, 8)
         m.clock = limit + ((result - (m.cpu.lead << LEAD_SHIFT)) >> TIME_SHIFT)
-        m.translator.rewritten = 1
     return place
 
 
@@ -84,12 +72,6 @@ def _take_branch(m: State, segment: Segment) -> int:
 
 
 @inline
-def _count_miss(segment: Segment) -> None:
-    segment.runs += 1
-    segment.misses += 1
-
-
-@inline
 def _perform_rest(m: State, segment: Segment, op: Operation) -> None:
     """From the operation at which recompiled code stopped."""
     if op.kind == ir.JUMP:  # with no condition left to test
@@ -99,56 +81,49 @@ def _perform_rest(m: State, segment: Segment, op: Operation) -> None:
     slow_runs = segment.slow_runs
     execute.call_handler(op.handler, m, op, m.clock, m.cpu.lead)
     if segment.slow_runs == slow_runs and op.kind <= ir.STORE_MANY:
-        _count_miss(segment)
+        segment.runs += 1
+        segment.misses += 1
 
 
 @inline
 def _run_from(m: State, slot: int) -> int:
     """Run an admitted segment, and any that its translation leads to. Give the slot to go on at."""
-    segment, translations = m.cache.segments[slot & (ir.SLOTS - 1)], m.translations.all
-    way_in = wide(translations[segment.translation].entry) if segment.has_entry else 0
-    place = REFUSED if m.cpu.lead else _call(m, segment, way_in)
-    while True:
-        if place == REFUSED:
-            m.translator.previous = slot
-            segment.runs += 1
-            execute.perform(m, segment.operations[0], m.clock, m.cpu.lead)
-        else:
-            slot = wide(translations[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)].slot)
-            m.translator.previous, position = slot, place & ((1 << POSITION_BITS) - 1)
-            segment = m.cache.segments[slot & (ir.SLOTS - 1)]
-            if position == TAKES:
-                return _take_branch(m, segment)
-            if position >= HAS_TAKEN:
-                return wide(segment.following if position == FALLS else segment.taken)
-            _perform_rest(m, segment, segment.operations[position])
-        slot, m.translator.jumped_to = m.translator.jumped_to, 0
-        if slot or not m.translator.previous:
-            return slot if m.translator.previous else DIVERTED
-        if not segment.arithmetic:
-            takes = segment.taken != 0 and status.passes(m, segment.condition)
-            return _take_branch(m, segment) if takes else wide(segment.following)
-        resumption, was_left = translations[segment.translation].resumption, place != REFUSED
-        place = _call(m, segment, resumption)
-        if place == REFUSED:
-            if was_left and not resumption:
-                _count_miss(segment)
+    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+    place = _call(m, segment)
+    if place == REFUSED:
+        m.translator.previous = slot
+        segment.runs += 1
+        execute.perform(m, segment.operations[0], m.clock, m.cpu.lead)
+    else:
+        slot = wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
+        m.translator.previous, position = slot, place & ((1 << POSITION_BITS) - 1)
+        segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+        if position == TAKES:
+            return _take_branch(m, segment)
+        if position >= HAS_TAKEN:
+            return wide(segment.following if position == FALLS else segment.taken)
+        _perform_rest(m, segment, segment.operations[position])
+    slot, m.translator.jumped_to = m.translator.jumped_to, 0
+    if slot or not m.translator.previous:
+        return slot if m.translator.previous else DIVERTED
+    if segment.arithmetic:
+        if not segment.translation:
             return NEEDS_UNICORN
+        call_arithmetic(m.translations.all[segment.translation].arithmetic, unicorn.registers(m))
+    takes = segment.taken != 0 and status.passes(m, segment.condition)
+    return _take_branch(m, segment) if takes else wide(segment.following)
 
 
 @compiled
 def run(m: State, slot: int, time: int, lead: int) -> None:
-    """In the block hook of an admitted segment that has an entry."""
+    """In the block hook of an admitted segment that has a translation."""
     translator = m.translator
-    m.clock, m.cpu.lead, translator.is_away, translator.rewritten = time, lead, 1, 0
-    has_moved = False
+    m.clock, m.cpu.lead, translator.is_away = time, lead, 1
     while True:
         slot = _run_from(m, slot)
         if slot == NEEDS_UNICORN:
-            if has_moved or translator.rewritten:
-                unicorn.go_to(m, segments.past_hook(translator.previous))
+            unicorn.go_to(m, segments.past_hook(translator.previous))
             break
-        has_moved = True
         if slot != DIVERTED and not routing.must_ask(m, slot, m.clock):
             continue
         if slot == DIVERTED or not routing.admit(m, slot):

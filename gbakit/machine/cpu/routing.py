@@ -25,7 +25,8 @@ STOP = 0  # in place of a slot
 def _run_chips(m: State) -> bool:
     """Run events, DMA and sleep until the CPU may go on. False if the run stops first."""
     while True:
-        events.catch_up(m)
+        if m.clock >= m.scheduler.next_event:
+            events.handle_all_due(m)
         if scheduler.must_stop(m) or m.clock >= m.run.stop_clock:
             return False
         if m.dma.pending and m.clock < m.dma.starts_at and not m.cpu.asleep:

@@ -39,6 +39,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
     "call_handler": partial(_call_pointer, ir.VoidType()),
     "call_translation": partial(_call_pointer, INT),
+    "call_arithmetic": partial(_call_pointer, ir.VoidType()),
     "choose": ir.IRBuilder.select,
     "next_operation": lambda build, record: build.gep(record, [INT(1)]),
     "count_bits": lambda build, value: build.ctpop(value),

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gbakit.machine.core import prefetch, regions
 from gbakit.machine.recompiler import arithmetic, operations
 from gbakit.machine.recompiler.hot_segments import HotSegment
 from gbakit.machine.recompiler.path import FRESH, MARKS, MEMORY, REGISTERS, STATE, Exits, Path
@@ -28,20 +27,19 @@ from gbakit.machine.records.translations import (
 # Instructions in a function: it ends where no branch crosses, or else at the larger number.
 SHORT_FUNCTION, LONG_FUNCTION = 100, 600
 MOST_COPIES = 3  # of heads that a path runs through, because it comes to them with a lead
-OFTEN_SLOW = 16  # a segment is resumed after its operations if one run in so many is slow
-LONGEST_LEAD = prefetch.HALFWORDS * prefetch.SLOWEST_HALFWORD
+OFTEN_SLOW = 16  # one run in so many
 POINTERS = ", ".join(f"ptr {name}" for name in (STATE, REGISTERS, MEMORY, MARKS, FRESH))
 
 
 @dataclass
 class Placed:
-    """A segment's translation: its number, its function's, and its ways in."""
+    """A segment's translation: its number, its entry, and the numbers of its functions."""
 
     segment: HotSegment
     number: int
-    function: int
+    function: int = 0
     entry: int = 0
-    resumption: int = 0
+    arithmetic: int = 0
 
 
 @dataclass
@@ -83,9 +81,9 @@ def _place(placed: Placed, position: int) -> int:
     return (placed.number << POSITION_BITS) | position
 
 
-def _is_resumed(segment: HotSegment) -> bool:
+def _often_stops(segment: HotSegment) -> bool:
     stops = not all(map(operations.can_write, segment.operations))
-    return bool(segment.code) and (stops or segment.slow_runs * OFTEN_SLOW > segment.runs)
+    return stops or segment.slow_runs * OFTEN_SLOW > segment.runs
 
 
 def _heads(segments: list[HotSegment]) -> set[int]:
@@ -95,7 +93,7 @@ def _heads(segments: list[HotSegment]) -> set[int]:
     for segment in segments:
         falls[segment.following] += 1
         arrivals[segment.following] += segment.runs
-        if segment.slow_runs or not all(map(operations.can_write, segment.operations)):
+        if _often_stops(segment):
             heads.add(segment.following)
     return {
         s.key
@@ -130,25 +128,13 @@ class _Function:
                 head.times.append((time, "%start"))
                 head.results.append((REFUSED, "%start"))
             self._write_head(placed, head)
-        for placed in self._members.values():
-            if _is_resumed(placed.segment):
-                cases.append(listing.name())
-                placed.resumption = len(cases)
-                listing.begin(cases[-1])
-                has_lead = regions.is_cartridge(placed.segment.key & 0xFFFFFFFF)
-                lead = (
-                    Value(listing, "%lead", 64, -prefetch.SLOWEST_HALFWORD, LONGEST_LEAD)
-                    if has_lead
-                    else 0
-                )
-                self._write_path(Path(listing, self._exits, time, lead), placed, None)
         for head in self._heads.values():
             self._write_arrivals(head)
         self._exits.finish()
         ways = " ".join(f"i64 {number}, label {block}" for number, block in enumerate(cases, 1))
         listing.lines[1] = f"switch i64 %way, label %nowhere [{ways}]\nnowhere:\nunreachable"
         body = "\n".join(listing.lines)
-        arguments = f"{POINTERS}, i64 %way, i64 %time, i64 %lead"
+        arguments = f"{POINTERS}, i64 %way, i64 %time"
         return f"define internal i64 {name}({arguments}) #0 {{\n{body}\n}}"
 
     def _write_head(self, placed: Placed, head: _Head) -> None:
@@ -173,19 +159,17 @@ class _Function:
             )
         self._listing.lines[head.line] = "\n".join(lines)
 
-    def _write_path(self, path: Path, placed: Placed, test: _Test | None) -> None:
-        """From a segment's start, or with no test, from its ARM code."""
+    def _write_path(self, path: Path, placed: Placed, test: _Test) -> None:
         copies = 0
         while True:
             segment = placed.segment
-            if test:
-                test.add(path, placed)
-                for position, op in enumerate(segment.operations):
-                    if not operations.write_operation(path, segment, op, _place(placed, position)):
-                        return
-                if not (segment.operations and segment.operations[-1].kind >= ir.JUMP):
-                    operations.fetch(path, segment.end)
-                    path.lead += segment.end.constant
+            test.add(path, placed)
+            for position, op in enumerate(segment.operations):
+                if not operations.write_operation(path, segment, op, _place(placed, position)):
+                    return
+            if not (segment.operations and segment.operations[-1].kind >= ir.JUMP):
+                operations.fetch(path, segment.end)
+                path.lead += segment.end.constant
             for code in segment.code:
                 arithmetic.write_instruction(path, code)
             if segment.taken >= 0:
@@ -200,7 +184,7 @@ class _Function:
             if not following or copies > MOST_COPIES:
                 path.leave(_place(placed, FALLS))
                 return
-            if not test or segment.taken >= 0:
+            if segment.taken >= 0:
                 path.store_registers()
                 test = _Test(path)
                 path.leave_unless(test.passes, _place(placed, FALLS))
@@ -257,17 +241,36 @@ def _groups(segments: list[HotSegment]) -> Iterator[list[HotSegment]]:
             start, size = position + 1, 0
 
 
+def _arithmetic_alone(name: str, words: list[int]) -> str:
+    listing = Listing()
+    path = Path(listing, Exits(listing), Value(listing, "%unused", 64), 0)
+    for code in words:
+        arithmetic.write_instruction(path, code)
+    path.store_registers()
+    path.store_flags()
+    body = "\n".join(listing.lines)
+    return f"define internal void {name}(ptr {REGISTERS}) #0 {{\n{body}\nret void\n}}"
+
+
 def write_module(segments: list[HotSegment]) -> tuple[str, list[Placed]]:
     """LLVM's text for some segments, with the array `functions`, and where each one went."""
     segments = sorted(segments, key=lambda segment: (segment.key & 0xFFFFFFFF, segment.key))
-    heads, parts = _heads(segments), []
-    placed: list[Placed] = []
-    for function, group in enumerate(_groups(segments)):
-        members = [Placed(s, len(placed) + 1 + index, function) for index, s in enumerate(group)]
-        parts.append(_Function(members, heads).text(f"@f{function}"))
-        placed += members
+    placed = {s.key: Placed(s, number) for number, s in enumerate(segments, 1)}
+    # The block hook asks about the others each time, or they follow DMA.
+    joined = [s for s in segments if s.inputs < 0 and not s.key & (ir.SINGLE | ir.FETCHED)]
+    heads, parts = _heads(joined), list[str]()
+    for group in _groups(joined):
+        members = [placed[segment.key] for segment in group]
+        for member in members:
+            member.function = len(parts)
+        parts.append(_Function(members, heads).text(f"@f{len(parts)}"))
+    numbers: dict[tuple[int, ...], int] = {}
+    for member in placed.values():
+        member.arithmetic = numbers.setdefault(tuple(member.segment.code), len(parts))
+        if member.arithmetic == len(parts):
+            parts.append(_arithmetic_alone(f"@f{len(parts)}", member.segment.code))
     addresses = ", ".join(f"ptr @f{function}" for function in range(len(parts)))
     parts.append(f"@functions = constant [{len(parts)} x ptr] [{addresses}]")
     parts.append("attributes #0 = { nounwind }")
     parts.append('!0 = !{!"branch_weights", i32 1000, i32 1}')
-    return "\n".join(parts), placed
+    return "\n".join(parts), list(placed.values())

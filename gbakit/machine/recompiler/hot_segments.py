@@ -58,6 +58,7 @@ class HotSegment(NamedTuple):
     length: int
     longest: int
     condition: int
+    inputs: int
     refill: int
     stalls: int
     branch_hook: int

@@ -22,7 +22,7 @@ def recompile(samples: np.ndarray, generation: int = 1) -> bytes:
 
     text, placed = functions.write_module(hot_segments.read(samples))
     table = np.array(
-        [(p.segment.digest, p.function, p.entry, p.resumption, 0) for p in placed],
+        [(p.segment.digest, p.function, p.arithmetic, p.entry) for p in placed],
         Translation.dtype(),
     )
     addresses = [p.segment.key & hw.WORD for p in placed]
@@ -48,10 +48,10 @@ class Loaded:
         code = block[_HEAD.size + self._table.nbytes :]
         self._linker.add_object_file(binding.ObjectFileRef.from_data(code))
         self._linker.finalize_object()
-        numbers = self._table["function"]
         where = self._linker.get_global_value_address("functions")
-        addresses = (ctypes.c_int64 * (int(numbers.max()) + 1)).from_address(where)
-        numbers[:] = np.asarray(addresses)[numbers]
+        for numbers in (self._table["function"], self._table["arithmetic"]):
+            addresses = (ctypes.c_int64 * (int(numbers.max()) + 1)).from_address(where)
+            numbers[:] = np.asarray(addresses)[numbers]
 
     def install(self, translations: Any) -> None:
         """Put it in a board's `Translations`."""

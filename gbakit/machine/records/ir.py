@@ -94,30 +94,31 @@ class Segment(Record):
     guess: int = field(np.uint16)  # the slot that its indirect jump most often goes to, or 0
     longest: int = field(np.int16)  # cycles until its last instruction begins, at the most
     guess_key: int = field(np.uint32)
-    rival: int = field(np.uint16)  # the second most frequent target of that jump
-    lead: int = field(np.uint16)  # how many more jumps have gone to the rival than elsewhere
     keeps: int = field(np.uint16)  # as a routine, the registers that its header says it keeps
+    translation: int = field(np.uint16)  # its number in records/translations.py, or 0
+    key: int
+    function: int  # that translation's, and its entry, which are here to be near
+    entry: int = field(np.uint16)
+    following: int = field(np.uint16)  # the slot that it falls into, or 0
+    runs: int = field(np.uint32)  # outside recompiled code
     count: int = field(np.uint8)  # of operations
     length: int = field(np.uint8)  # in instructions; 0 until it is decoded
-    key: int
-    runs: int = field(np.uint32)  # outside recompiled code
-    translation: int = field(np.uint16)  # its number in records/translations.py, or 0
-    has_entry: int = field(np.uint8)  # recompiled code can begin at it
     arithmetic: int = field(np.uint8)  # words of ARM code before its branches
     condition: int = field(np.uint8)  # of its direct branch
+    rival: int = field(np.uint16)  # the second most frequent target of its indirect jump
+    lead: int = field(np.uint16)  # how many more jumps have gone to the rival than elsewhere
     has_run: int = field(np.uint8)  # since wait_checks.py last cleared this and `fresh`
     patches: int = field(np.uint8)  # how often its ARM code has changed, up to a limit
     guesses: int = field(np.uint8)  # how often the guess has changed
-    following: int = field(np.uint16)  # the slot that it falls into, or 0
     inputs: int = field(np.int16)  # for a waiting loop, the registers that it depends on; else -1
-    operations: Any = array(Operation, MOST_OPERATIONS + 1)
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
     digest: int  # of all that a translation depends on; 0 if it can have none
     slow_runs: int = field(np.uint32)  # how many of its accesses took the slow path
     misses: int = field(np.uint32)  # how often its translation was not ready for what happened
     ewram_cycles: int = field(np.uint32)  # `Region.cycles`, as it was decoded
     rom_cycles: int = field(np.uint32)
-    padding: Any = array(np.uint8, 44)  # to a whole number of the host's cache lines
+    operations: Any = array(Operation, MOST_OPERATIONS + 1)
+    padding: Any = array(np.uint8, 16)  # to a whole number of the host's cache lines
 
 
 class Draft(Record):
@@ -185,7 +186,7 @@ class Translator(Record):
     last: int  # the slot that ran last before the latest detour
     whole: int  # the segment that single instructions are standing in for
     admitted: int  # the slot that a detour is on its way to
-    rewritten: int  # Unicorn may not simply go on with the block whose hook is running
+    rewritten: int  # decoding has just changed code that Unicorn had translated
     is_away: int  # cpu/recompiled.py is choosing the segments, rather than Unicorn
     jumped_to: int  # meanwhile, the slot that an indirect jump has led to
     rewrote: int  # how far past the running instruction a store changed code

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gbakit.machine.native import Record, array, field
+from gbakit.machine.native import Record, array
 
 MOST_TRANSLATIONS = 1 << 13
 HOT = 48  # runs, that make a segment worth translating
@@ -17,13 +17,12 @@ REFUSED = 0  # as the place: it may not begin
 
 
 class Translation(Record):
-    """A segment in recompiled code. Each way in is a number that its function knows, or 0."""
+    """A segment in recompiled code."""
 
     digest: int
-    function: int  # a host address
-    entry: int = field(np.uint16)  # at its start, with no lead
-    resumption: int = field(np.uint16)  # after its operations
-    slot: int = field(np.uint16)  # of the segment that was last found to match it
+    function: int  # the host address of the one that it is part of
+    arithmetic: int  # that of one which does only its ARM code, if it has any
+    entry: int  # the number by which its function can begin at it, with no lead; or 0
 
 
 class Translations(Record):
@@ -35,5 +34,6 @@ class Translations(Record):
     state: int  # the host address of the State
     store_hook: int  # and that of `recompiled_store`
     fresh: Any = array(np.int8, MOST_TRANSLATIONS)  # -1 where `Segment.fresh` lets it run, else 0
+    slots: Any = array(np.uint16, MOST_TRANSLATIONS)  # of the segments last found to match
     by_digest: Any = array(np.uint16, 4 * MOST_TRANSLATIONS)
     all: Any = array(Translation, MOST_TRANSLATIONS)

@@ -5,9 +5,10 @@ GBATEK: "GBA DMA Transfers".
 
 from gbakit import hardware as hw
 from gbakit.machine import hooks, incidents
-from gbakit.machine.chips import dma, saves
+from gbakit.machine.chips import apu, dma, saves
 from gbakit.machine.chips.dma import Channel
 from gbakit.machine.core import prefetch, regions, scheduler
+from gbakit.machine.memory_map import ROM_AT
 from gbakit.machine.native import compiled, inline, lowest_bit
 from gbakit.machine.records.machine_parts import CARTRIDGE_DMA
 from gbakit.machine.state import State
@@ -94,6 +95,24 @@ def _copy(m: State, channel: Channel, size: int, source_step: int, step: int) ->
             return
 
 
+@inline
+def _feed_fifo(m: State, channel: Channel) -> bool:
+    """The fast path of `_copy`, for all of a FIFO's refill from RAM. False if it is not that."""
+    fifo = (channel.destination - (hw.IO << 24) - hw.FIFO_A) >> 2
+    cycles = dma.FIFO_WORDS * (regions.next_cycles(m, channel.source, 4) + 1)
+    at = bus.plain_words(m, channel.source, dma.FIFO_WORDS, False)
+    is_whole = channel.left == dma.FIFO_WORDS and m.clock + cycles < m.run.pause
+    if not (0 <= fifo <= 1 and 0 <= at < ROM_AT and is_whole) or hooks.follows_chips(m):
+        return False
+    for index in range(dma.FIFO_WORDS):
+        channel.latch = m.words[(at >> 2) + index]
+        apu.push(m.apu, m.io, fifo, channel.latch, 0xFFFF)
+        apu.push(m.apu, m.io, fifo, channel.latch >> 16, 0xFFFF)
+    channel.source, channel.left = channel.source + 4 * dma.FIFO_WORDS, 0
+    m.clock += cycles
+    return True
+
+
 @compiled
 def _begin(m: State, channel: Channel, size: int, source_step: int, step: int) -> None:
     hooks.dma_began(m, channel, size, source_step, step)
@@ -115,13 +134,14 @@ def transfer(m: State) -> None:
     size = 4 if feeds or control & dma.WORDS else 2
     m.dma.took_bus_at = m.clock
     scheduler.disturb_idle_loop(m)
-    scheduler.set_deadline(m)
+    scheduler.set_pause(m)
     if not channel.started:
         if control & dma.CARTRIDGE_REQUEST:
             hooks.not_emulated(m, CARTRIDGE_DMA, control)
         _begin(m, channel, size, source_step, step)
     if size == 4:
-        _copy(m, channel, 4, 4 * source_step, 4 * step)
+        if not (feeds and source_step == 1 and _feed_fifo(m, channel)):
+            _copy(m, channel, 4, 4 * source_step, 4 * step)
     else:
         _copy(m, channel, 2, 2 * source_step, 2 * step)
     m.dma.active, m.run.leave = -1, 0
@@ -131,7 +151,7 @@ def transfer(m: State) -> None:
         return
     if feeds:
         events.schedule_timers(m)
-        scheduler.reschedule(m)
+        scheduler.find_next_event(m)
     if control & dma.IRQ:
         events.interrupt(m, hw.IRQ_DMA + number, m.clock)
     dma.finish(m.dma, m.io, number, control)

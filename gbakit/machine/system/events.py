@@ -97,6 +97,9 @@ def schedule_timers(m: State) -> None:
     """Find the next overflow that interrupts or starts DMA."""
     soonest = NEVER
     for number in range(4):
+        if not timers.is_running(m.timers, number):
+            m.irq.expected[hw.IRQ_TIMER + number] = NEVER
+            continue
         interrupts = timers.interrupts(m.timers, m.io, number)
         nth = 1 if interrupts else _overflows_until_refill(m, number)
         time = timers.overflow_time(m.timers, number, nth) if nth else NEVER
@@ -146,19 +149,21 @@ def _handle(m: State, event: int, time: int) -> None:
 
 
 @compiled
-def _handle_all_due(m: State) -> None:
+def handle_all_due(m: State) -> None:
+    """The caller sets the deadline."""
     scheduler.disturb_idle_loop(m)
     for event in range(EVENT_COUNT):
         while m.scheduler.due[event] <= m.clock:
             _handle(m, event, m.scheduler.due[event])
-    scheduler.reschedule(m)
+    scheduler.find_next_event(m)
 
 
 @inline
 def catch_up(m: State) -> None:
     """Let whatever is due happen."""
     if m.clock >= m.scheduler.next_event:
-        _handle_all_due(m)
+        handle_all_due(m)
+        scheduler.set_deadline(m)
 
 
 @inline

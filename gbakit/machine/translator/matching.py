@@ -54,8 +54,9 @@ def _look_up(m: State, slot: int) -> None:
     while number and translations.all[number].digest != segment.digest:
         index = (index + 1) & INDEX_MASK
         number = wide(translations.by_digest[index])
-    segment.translation, translations.all[number].slot = number, slot
-    segment.has_entry = translations.all[number].entry != 0
+    found = translations.all[number]
+    segment.translation, segment.function, segment.entry = number, found.function, found.entry
+    translations.slots[number] = slot
 
 
 @compiled
@@ -66,9 +67,7 @@ def match(m: State, slot: int, first_word: int) -> None:
         regions[hw.EWRAM].cycles[0],
         regions[hw.ROM].cycles[0],
     )
-    is_steady = segment.inputs < 0 and segment.patches < ir.PATCHED_OFTEN
-    is_whole = not segment.key & (ir.SINGLE | ir.FETCHED)
-    digest = _digest(m, segment, first_word) if is_steady and is_whole else 0
+    digest = _digest(m, segment, first_word) if segment.patches < ir.PATCHED_OFTEN else 0
     if digest != segment.digest:
         segment.digest, segment.runs, segment.slow_runs, segment.misses = digest, 0, 0, 0
     _look_up(m, slot)

@@ -64,7 +64,7 @@ def _add(m: State, key: int, index: int) -> int:
     segment = m.cache.segments[m.translator.slots_used]
     segment.key, segment.fresh, segment.checked, segment.length = key, -1, -1, 0
     segment.guess = segment.guesses = segment.lead = segment.patches = 0
-    segment.digest = segment.translation = segment.has_entry = segment.runs = 0
+    segment.digest = segment.translation = segment.entry = segment.runs = 0
     for number in range(ir.MOST_OPERATIONS):
         segment.operations[number].seen = 0
     segment.keeps = outline_lookup.keeps(m, key & WORD)
@@ -77,7 +77,7 @@ def _add(m: State, key: int, index: int) -> int:
 def decoded(m: State, key: int) -> int:
     """The slot of a key, with code in it that Unicorn may translate."""
     slot = find(m, key)
-    if not m.cache.segments[slot].length:
+    if not m.cache.segments[slot].translation and not m.cache.segments[slot].length:
         translate(m, slot, regions.fetch(m, key & WORD))
     return slot
 
