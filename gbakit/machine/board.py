@@ -81,6 +81,7 @@ class Board:
     def forget_code(self) -> None:
         """Drop all translated code."""
         if self._translator.slots_used:
+            self.call("distrust_code")  # or translations would still stand for their old slots
             self._engine.forget_all()
             self.arrays["cache"]["slot_table"][:] = 0
             self._translator.slots_used = self._translator.last = self._translator.previous = 0

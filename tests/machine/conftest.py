@@ -71,8 +71,10 @@ def recompiled_agrees():
         take_samples(arrays, 0)  # a board keeps its counts from console to console
         gba.machine._board.recompiler.install(code)
         gba.listen()
-        for gba.keys in keys:
+        for number, gba.keys in enumerate(keys):
             gba.run(frames)
+            if number == 2:  # as when the slots run out
+                gba.machine._board.forget_code()
         samples = merge(take_samples(arrays, 1))
         outcome = gba.machine.snapshot(), gba.screen, gba.audio().tobytes(), gba.findings
         return outcome, samples
