@@ -186,6 +186,7 @@ class Machine:
             self._board.recompiler.look()
         reasons = self._run(self._board.address, keys, frame, clock)
         if reasons & stops.CODE_FULL:
+            self._board.recompiler.finish()
             self._board.forget_code()
         return reasons
 

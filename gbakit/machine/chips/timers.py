@@ -9,7 +9,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.machine import polling
-from gbakit.machine.native import U16, Record, array, compiled, inline
+from gbakit.machine.native import U16, Record, array, inline
 from gbakit.machine.polling import Polled
 from gbakit.machine.stops import NEVER
 

@@ -10,7 +10,7 @@ from gbakit.machine.records.ir import Segment
 from gbakit.machine.records.translations import HOT, MOST_TRANSLATIONS
 from gbakit.machine.translator.segments import word_index
 
-MOST_INSTRUCTIONS = 16_000  # that are recompiled of one ROM
+MOST_INSTRUCTIONS = 24_000  # that are recompiled of one ROM
 
 
 class Sample(Record):

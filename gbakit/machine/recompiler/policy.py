@@ -69,7 +69,7 @@ class Policy:
         self.look_at = now + (AFTER_LOADING if self._name else BEFORE_LOADING)
 
     def finish(self) -> None:
-        """The ROM is leaving the board, or the board or the process is ending."""
+        """The counts are about to go: with the segments, the ROM, the board or the process."""
         if self._rom and self._call("count_missed") >= WORTH_LOADING:
             self._load()
             self._request()

@@ -6,7 +6,7 @@ import numpy as np
 
 from gbakit.machine.native import Record, array
 
-MOST_TRANSLATIONS = 1 << 13
+MOST_TRANSLATIONS = 1 << 14
 HOT = 48  # runs, that make a segment worth translating
 
 # Recompiled code returns one number: the time, the lead, and the place at which it stopped. A place
