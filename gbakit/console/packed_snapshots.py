@@ -1,6 +1,7 @@
 """Snapshots of a `GBA` in little memory, for a tool that keeps thousands."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -27,23 +28,27 @@ class Packer:
     """Packs snapshots as their differences from `base`, a snapshot of the same program."""
 
     def __init__(self, base: Snapshot) -> None:
-        self._size = len(base.state.machine)
-        self._pages = self._paged(base)
-
-    def _paged(self, snapshot: Snapshot) -> np.ndarray:
-        data = snapshot.state.machine + bytes(-self._size % (8 * _PAGE_WORDS))
-        return np.frombuffer(data, np.uint64).reshape(-1, _PAGE_WORDS)
+        self._base: bytes = base.state.machine
 
     def pack(self, snapshot: Snapshot) -> Packed:
-        pages = self._paged(snapshot)
-        numbers = np.unique(np.flatnonzero(pages != self._pages) // _PAGE_WORDS)
-        return Packed(_with_machine(snapshot, b""), numbers, pages[numbers])
+        """Its shell keeps the bytes that follow the last whole page."""
+        machine, pages = snapshot.state.machine, _pages(snapshot.state.machine)
+        differs = (pages != _pages(self._base)).view(np.uint64).T
+        numbers = reduce(np.bitwise_or, differs).nonzero()[0]
+        return Packed(_with_machine(snapshot, machine[pages.nbytes :]), numbers, pages[numbers])
 
     def unpack(self, packed: Packed) -> Snapshot:
-        pages = self._pages.copy()
+        machine = bytearray(self._base)
+        pages = _pages(machine)
         pages[packed.pages] = packed.contents
-        return _with_machine(packed.shell, pages.view(np.uint8).ravel()[: self._size].tobytes())
+        machine[pages.nbytes :] = packed.shell.state.machine
+        return _with_machine(packed.shell, machine)
 
 
-def _with_machine(snapshot: Snapshot, machine: bytes) -> Snapshot:
+def _pages(machine: bytes | bytearray) -> np.ndarray:
+    words = len(machine) // (8 * _PAGE_WORDS) * _PAGE_WORDS
+    return np.frombuffer(machine, np.uint64, words).reshape(-1, _PAGE_WORDS)
+
+
+def _with_machine(snapshot: Snapshot, machine: bytes | bytearray) -> Snapshot:
     return replace(snapshot, state=replace(snapshot.state, machine=machine))

@@ -14,10 +14,10 @@ from gbakit.course.exercise import Check, Exercise
 from gbakit.course.program_files import defined_names, is_unit, mentioned_names, with_includes
 from gbakit.errors import InputError
 from gbakit.grading.candidates import Wanted
-from gbakit.grading.shared_openings import Openings, find_openings
 from gbakit.grading.stand_ins import ModelNames, Suspect, suspects
 from gbakit.playthrough import parser
 from gbakit.playthrough.script import Scenario, Script
+from gbakit.playthrough.shared_openings import Openings, find_openings
 from gbakit.playthrough.suite import find_scripts
 
 Files = dict[str, bytes]

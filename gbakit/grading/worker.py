@@ -6,7 +6,7 @@ import signal
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -32,13 +32,13 @@ from gbakit.grading.contents import Contents, StudentFile
 from gbakit.grading.downloads import Submission
 from gbakit.grading.grades import CheckResult, HandedIn, Remark, unplayed
 from gbakit.grading.rubric import Rubric
-from gbakit.grading.shared_openings import Player
 from gbakit.grading.similarity import machine_code
 from gbakit.grading.stand_ins import refusal
 from gbakit.grading.student_work import Work
 from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.playthrough import report
 from gbakit.playthrough.result import Failure, Result
+from gbakit.playthrough.shared_openings import Bookmarks
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
 from gbakit.source.sources import cleaned
@@ -94,7 +94,7 @@ def _warm_up(suite: Suite) -> None:
 class _Built:
     """A program with each set of constants, the plain one first; or else why there is none."""
 
-    rounds: list[tuple[dict[str, int], Player]] = field(default_factory=list)
+    rounds: list[tuple[dict[str, int], Program, Bookmarks]] = field(default_factory=list)
     failure: CheckResult | None = None
 
 
@@ -118,9 +118,6 @@ class _Grading:
                 yield self._handed_in
             # The reports show the screen of each failure, and the last one.
             yield self._play(at, built[check.source], keeps_screen=check is last_visible)
-        for each in built.values():
-            for _, player in each.rounds:
-                player.close()
 
     def _build(self, source: str) -> _Built:
         rubric, constants = self._rubric, dict[str, int]()
@@ -133,7 +130,7 @@ class _Grading:
                 self._handed_in.notes.append(tr("This is the chapter's own program, unchanged."))
             program = build_work(work.folder / work.main, confine=work.folder, script=work.script)
             self._note_code(program)
-            rounds = [(constants, Player(program, self._emulator))]
+            rounds = [(constants, program, Bookmarks())]
             for constants in rubric.also_with:
                 copy = Path(tempfile.mkdtemp(dir=self._scratch))
                 self._show(work, copy)
@@ -141,7 +138,7 @@ class _Grading:
                 variant = build_variant(program, work.folder, constants, copy, **options)
                 if rubric.same_code_size and code_size_differs(program, variant):
                     raise ProgramError(code_size_message(constants), name="code-size")
-                rounds.append((constants, Player(variant, self._emulator)))
+                rounds.append((constants, variant, Bookmarks()))
             return _Built(rounds)
         except GbakitError as error:
             text, findings = str(error), self._remarks(getattr(error, "findings", ()))
@@ -200,12 +197,13 @@ class _Grading:
         if built.failure:
             return built.failure
         scenario, results = self._rubric.checks[at].scenario, []
-        for constants, player in built.rounds:
-            result = player.play(
-                scenario, self._rubric.openings[at], keeps_screen and not constants
-            )
+        for constants, program, bookmarks in built.rounds:
+            keeps = keeps_screen and not constants
+            suite = Suite(self._emulator, keep_screens=keeps, reserved=True)
+            run = partial(bookmarks.run, self._rubric.openings[at])
+            result = suite.play(scenario, program, run=run)
             if result.status == "passed":
-                self._refuse_stand_ins(at, player.program, result)
+                self._refuse_stand_ins(at, program, result)
             results.append(self._check_result(result, constants))
             if not results[-1].passed:
                 return results[-1]

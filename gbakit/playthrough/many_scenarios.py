@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gbakit.base.language import tr
@@ -12,9 +13,11 @@ from gbakit.checks.accepted_findings import Answer
 from gbakit.playthrough.report import file_stem
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.shared_openings import Bookmarks, find_openings
 from gbakit.playthrough.suite import Suite
 
 Play = tuple[Scenario, Path | None]  # with its program
+_WORTH_A_SNAPSHOT = 0.002  # seconds
 
 
 def play_all(
@@ -29,7 +32,8 @@ def play_all(
     An accepted finding excuses the first place that meets it, so order matters. `suite` keeps that
     account, and plays again any scenario that was given another answer out of its turn.
     """
-    with closing(ordered_map(_Player(make_suite, gif), plays, jobs)) as outcomes:
+    items = list(zip(plays, find_openings([scenario for scenario, _ in plays]), strict=True))
+    with closing(ordered_map(_Player(make_suite, gif), items, jobs)) as outcomes:
         for (scenario, program), (result, answers) in zip(plays, outcomes, strict=True):
             result.scenario = scenario
             if program and answers is not None and not suite.accepted_in(program).agrees(answers):
@@ -42,13 +46,21 @@ class _Player:
 
     def __init__(self, make_suite: Callable[[], Suite], gif: Path | None) -> None:
         self._make_suite, self._gif, self._suite = make_suite, gif, make_suite()
+        self._script, self._bookmarks = Path(), Bookmarks()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Player, (self._make_suite, self._gif)
 
-    def __call__(self, play: Play) -> tuple[Result, list[Answer] | None]:
-        scenario, program = play
-        result = _play(self._suite, scenario, program, self._gif)
+    def __call__(
+        self, item: tuple[Play, list[tuple[int, int]]]
+    ) -> tuple[Result, list[Answer] | None]:
+        (scenario, program), openings = item
+        if scenario.path != self._script:
+            self._script, self._bookmarks = scenario.path, Bookmarks(_WORTH_A_SNAPSHOT)
+        if self._gif is None:
+            result = self._suite.play(scenario, program, run=partial(self._bookmarks.run, openings))
+        else:
+            result = _play(self._suite, scenario, program, self._gif)
         result.scenario = replace(scenario, steps=())  # they are slow to send back
         accepted = self._suite.accepted.get(os.path.realpath(program)) if program else None
         if accepted is None:

@@ -1,6 +1,7 @@
 """Playing one scenario on one console, a step at a time."""
 
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
@@ -39,13 +40,12 @@ class Bookmark(NamedTuple):
     findings_seen: int
 
 
-def _copies(values: Values, result: Result) -> tuple[Values, Result]:
-    values, result = copy(values), copy(result)
-    values.hiding = dict(values.hiding)
+def _copied(result: Result) -> Result:
+    result = copy(result)
     vars(result).update(
         (key, list(each)) for key, each in vars(result).items() if type(each) is list
     )
-    return values, result
+    return result
 
 
 class Playthrough:
@@ -92,14 +92,15 @@ class Playthrough:
 
     def bookmark(self) -> Bookmark:
         """This moment, for other scenarios that begin with the same steps and track no routine."""
-        copies = _copies(self._values, self.result)
-        return Bookmark(self.index, self.console.snapshot(), *copies, self._findings_seen)
+        values = self._values.copy_for(weakref.proxy(self.console))  # which may then be dropped
+        snapshot, result = self.console.snapshot(), _copied(self.result)
+        return Bookmark(self.index, snapshot, values, result, self._findings_seen)
 
     def resume(self, bookmark: Bookmark) -> None:
-        """Skip the steps that were played, on this same console, before `bookmark`."""
+        """Skip the steps that were played, on a console like this, before `bookmark`."""
         self.console.restore(bookmark.console)
         self.index, self._findings_seen = bookmark.index_of_step, bookmark.findings_seen
-        self._values, self.result = _copies(bookmark.values, bookmark.result)
+        self._values, self.result = bookmark.values.copy_for(self.console), _copied(bookmark.result)
         self.result.scenario = self.scenario
 
     def step(self) -> None:

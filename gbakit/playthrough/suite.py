@@ -201,8 +201,12 @@ class Suite:
         scenario: Scenario,
         program: Program | Path | None,
         on_frame: Callable[[Console], object] | None = None,
+        run: Callable[[Playthrough], Result] | None = None,
     ) -> Result:
-        """Play a scenario. Whatever is wrong with it or with its program is in the result."""
+        """Play a scenario. Whatever is wrong with it or with its program is in the result.
+
+        `run` may skip steps that others have played. It is used only if nothing follows each step.
+        """
         try:
             if not isinstance(program, Program):
                 program = self.program(require_program(scenario.path, program))
@@ -212,13 +216,17 @@ class Suite:
                 scenario, "failed" if error.exit_code == 1 else "error", Failure.of(error)
             )
         with console:
-            result = Playthrough(
+            playthrough = Playthrough(
                 scenario,
                 console,
                 on_frame=on_frame,
                 update_screens=self._baselines,
                 reserved=self._reserved,
-            ).run()
+            )
+            is_followed = on_frame or self._baselines or self._emulator != "gbakit"
+            if is_followed or (not self._reserved and self.accepted_in(program.path).is_in_use):
+                run = None
+            result = run(playthrough) if run else playthrough.run()
             if self._keep_screens and result.screen is None:
                 result.screen = Screen(console.screen.array.copy())
         return result

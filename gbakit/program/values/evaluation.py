@@ -1,6 +1,7 @@
 """Compiling value expressions into functions that read a console."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -62,6 +63,12 @@ class Values:
         self._variables: dict[tuple[str, bool], Typed] = {}
         self._sounds_before = 0
         self._channels_before: dict[int | str, int] = {}
+
+    def copy_for(self, console: Readable) -> "Values":
+        """These values as they are now, of another console with the same program."""
+        other = copy(self)
+        other._console, other.hiding = console, dict(self.hiding)
+        return other
 
     def screen_text(self) -> str:
         """The library's text on the screen, as one line."""

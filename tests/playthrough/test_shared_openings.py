@@ -2,12 +2,13 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from gbakit import kit
-from gbakit.grading.shared_openings import Player, find_openings
 from gbakit.playthrough import parser
+from gbakit.playthrough.shared_openings import Bookmarks, find_openings
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
 
@@ -34,11 +35,11 @@ def facts(result):
 
 
 def compare(scenarios, program):
-    player, openings = Player(program, "gbakit"), find_openings(scenarios)
+    suite, bookmarks, openings = Suite(keep_screens=True), Bookmarks(), find_openings(scenarios)
     for scenario, own in zip(scenarios, openings, strict=True):
-        fresh = Suite(keep_screens=True, reserved=True).play(scenario, program)
-        assert facts(player.play(scenario, own, True)) == facts(fresh)
-    player.close()
+        resumed = suite.play(scenario, program, run=partial(bookmarks.run, own))
+        assert facts(resumed) == facts(suite.play(scenario, program))
+    assert bookmarks._kept
     return openings
 
 
