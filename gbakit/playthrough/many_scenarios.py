@@ -57,7 +57,7 @@ class _Player:
         (scenario, program), openings = item
         if scenario.path != self._script:
             self._script, self._bookmarks = scenario.path, Bookmarks(_WORTH_A_SNAPSHOT)
-        if self._gif is None:
+        if self._gif is None and self._suite.emulator == "gbakit":  # and not coverage's consoles
             result = self._suite.play(scenario, program, run=partial(self._bookmarks.run, openings))
         else:
             result = _play(self._suite, scenario, program, self._gif)

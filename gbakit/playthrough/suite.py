@@ -153,7 +153,7 @@ class Suite:
         self._accept_findings = accept_findings
         #: Of each program that has been played, by its path.
         self.accepted: dict[str, AcceptedFindings] = {}
-        self._emulator = emulator
+        self.emulator = emulator
         self._baselines = update_screens and BaselineWriter()
         self._reserved = reserved
         self._keep_screens = keep_screens
@@ -180,7 +180,7 @@ class Suite:
     ) -> Console:
         """A console of this suite's kind, just switched on."""
         accepted = None if self._reserved else self.accepted_in(program.path)
-        make = self._emulator
+        make = self.emulator
         if isinstance(make, str):  # a submission is seldom played again
             make = console_class(make, recompile=not self._reserved)
         console = make(program, save=save)
@@ -223,7 +223,7 @@ class Suite:
                 update_screens=self._baselines,
                 reserved=self._reserved,
             )
-            is_followed = on_frame or self._baselines or self._emulator != "gbakit"
+            is_followed = on_frame or self._baselines or console.emulator != "gbakit"
             if is_followed or (not self._reserved and self.accepted_in(program.path).is_in_use):
                 run = None
             result = run(playthrough) if run else playthrough.run()
