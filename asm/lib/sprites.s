@@ -69,8 +69,8 @@ sprites_begin:
 @ sprite_add: add a sprite, unless it is far off the screen or the list is full.
 @   in:      r0 = left, r1 = top, r2 = attribute 2, r3 = shape
 @   changes: r0, r1, r3, r12
-@   takes:   r0 -16384 to 16384, r1 -16384 to 16384, r2 0 to 0xffff,
-@            r3 bits 0xfe00ff00
+@   takes:   r0 -64 to 239 if constant, r1 -64 to 159 if constant,
+@            r2 0 to 0xffff, r3 bits 0xfe00ff00
 @   needs:   sprites_begin first each frame,
 @            sprites_show later before sprites_begin
 sprite_add:

@@ -116,7 +116,8 @@ _ECHOES = {
     | {"missing-call", "dma-runs-on"},
     "missing-call": {"never-heard"},
     "mistimed-call": {"mistimed-call"},
-    "wrong-argument": {"never-heard", "copy-past-end", "dma-count"},
+    "wrong-argument": {"never-heard", "copy-past-end", "dma-count"}
+    | {"dma-not-restarted", "dma-not-started", "dma-runs-on"},
     "dma-not-restarted": {"dma-runs-on"},
     "never-heard": {"timer-not-started"},
 }

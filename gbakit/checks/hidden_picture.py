@@ -12,6 +12,8 @@ from gbakit.machine.provenance import Writer
 
 # Bits of DISPCNT (GBATEK, "LCD I/O Display Control").
 _PAGE, _BACKGROUNDS, _BG2 = 0x0010, 0x0F00, 0x0400
+_LAYERS = 0x1F00
+_LINE_ASKS = 0x20  # in DISPSTAT
 _TILED_LAYERS = ("BG0, BG1, BG2, BG3", "BG0, BG1, BG2", "BG2, BG3")  # of Modes 0, 1 and 2
 
 
@@ -118,6 +120,16 @@ def _first_own_drawing(ctx: IncidentContext) -> int | None:
     return own_places(ctx.program, first)[0].address
 
 
+def _stored_beside(ctx: IncidentContext) -> int:
+    """The offset of a register after DISPCNT that has what would turn a layer on; or 0."""
+    for offset in (hw.GREENSWAP, hw.DISPSTAT):
+        is_line = offset == hw.DISPSTAT and (ctx.io(offset) & _LINE_ASKS or ctx.io(offset) >> 15)
+        is_stored = ctx.machine.checking.last_writer(offset)
+        if is_stored and not is_line and (ctx.io(offset) & _LAYERS or offset == hw.GREENSWAP):
+            return offset
+    return 0
+
+
 def fix_for_black() -> str:
     return tr("a colour is a halfword: red | (green << 5) | (blue << 10), each 0 to 31")
 
@@ -153,7 +165,13 @@ def hidden(ctx: IncidentContext) -> Finding:
         at = own_places(ctx.program, black)[0].address or at
         fix = tr("this stores 0, which is black: {fix}", fix=fix_for_black())
     ctx.forget_calls()
-    if not ctx.pc:
+    if not ctx.pc and (beside := _stored_beside(ctx)):
+        at = checking.last_writer(beside)
+        fix = tr(
+            "this stores to {address:#010x}, and REG_DISPCNT is at 0x04000000",
+            address=(hw.IO << 24) + beside,
+        )
+    elif not ctx.pc:
         at = _first_own_drawing(ctx) or at
     return ctx.finding(
         "error" if has_ended(ctx) else "warning",

@@ -13,7 +13,7 @@ from gbakit.program.instructions import Instruction, Shift, set_bits
 
 _IO = hw.IO << 24
 _RAMS = (hw.EWRAM, hw.IWRAM)
-_LINE_MATCHES = 4  # in DISPSTAT
+_LINE_MATCHES, _VBLANK_ASKS = 4, 8  # in DISPSTAT
 _LONGEST_CALLED = 32  # instructions
 _MOST_NESTED = 2  # calls in a polling loop
 _LOOP = tr_later("this loop can never end: {reasons}")
@@ -70,7 +70,8 @@ def sleeping(ctx: IncidentContext) -> Finding | None:
         return None  # a handler is running, and may yet change things
     if call in (incidents.INTR_WAIT, incidents.VBLANK_INTR_WAIT):
         wanted = checking.awaited_interrupts if call == incidents.INTR_WAIT else 1 << hw.IRQ_VBLANK
-        return _endless_sleep(ctx, _obstacles_to_intr_wait(ctx, wanted & chain.ALL))
+        finding = _endless_sleep(ctx, _obstacles_to_intr_wait(ctx, wanted & chain.ALL))
+        return finding and _at_undoing_store(ctx, finding, wanted)
     if is_last_halt(ctx) or ctx.io(hw.IE) & ctx.io(hw.IF) & hw.ENDS_STOP:
         return None
     if _ends_program(ctx):
@@ -82,6 +83,25 @@ def sleeping(ctx: IncidentContext) -> Finding | None:
         why = tr("only a keypad, serial or cartridge interrupt ends it, and REG_IE allows none")
         return _endless_sleep(ctx, [Obstacle(why, tr("to sleep until VBlank, use Halt (call 2)"))])
     return _endless_sleep(ctx, _obstacles_to_any_interrupt(ctx))
+
+
+def _at_undoing_store(ctx: IncidentContext, finding: Finding, wanted: int) -> Finding:
+    """At the program's store that took away a bit which the library had set for this wait."""
+    from gbakit.checks.picture.authors import is_own
+    from gbakit.checks.usage.blame import at_last_store
+
+    provenance = ctx.machine.provenance
+    for offset, bit in ((hw.DISPSTAT, _VBLANK_ASKS), (hw.IE, 1 << hw.IRQ_VBLANK)):
+        last = provenance.last_write(_IO + offset)
+        is_lost = wanted == 1 << hw.IRQ_VBLANK and not ctx.io(offset) & bit
+        writers = provenance.writers_over(_IO + offset) if is_lost else []
+        was_librarys = not all(is_own(ctx.program, one) for one in writers)
+        if was_librarys and last and is_own(ctx.program, last.writer):
+            message = tr(
+                "this replaces what irq_init stored, and so {problem}", problem=finding.message
+            )
+            return at_last_store(ctx, replace(finding, message=message), offset)
+    return finding
 
 
 def _obstacles_to_intr_wait(ctx: IncidentContext, wanted: int) -> list[Obstacle]:

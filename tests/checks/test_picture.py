@@ -40,6 +40,7 @@ SLIPS = {
         ("BG0_ON |", "", "layer-off", "@ disp", "BG0_ON"),
         ("OBJ_ON |", "", "sprites-off", "@ disp", "OBJ_ON"),
         ("| OBJ_1D", "", "sprite-mapping", "@ disp", "set OBJ_1D"),
+        ("=sky_map", "=sky_tiles", "map-layout", "map_draw", "the map is `sky_map`"),
         ("#TEXT_YELLOW", "#0", "wrong-bank", "text_print", "TEXT_WHITE"),
         ("ldrh    r2, [r2] @ bf", "mov r2, #BALL_FIRST_TILE", "wrong-bank", "sprite_add", "`ball`"),
         ("ldrh    r2, [r2] @ pf", "", "wrong-argument", "sprite_add", "paddle_frames"),

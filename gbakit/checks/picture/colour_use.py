@@ -6,6 +6,7 @@ from gbakit import hardware as hw
 from gbakit.base.language import tr
 from gbakit.checks.picture.scene import PALETTE, SPRITE_COLOURS, VRAM, Layer
 from gbakit.checks.picture.set_up import SetUp, Suspicion
+from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
 
 BANK = 16
@@ -39,6 +40,8 @@ def unwritten_colours(
     if not len(missing):
         return None
     first, known = int(missing[0]), set_up.colours_set
+    if lost := wiped(set_up, PALETTE + 2 * first):
+        return lost
     bank = first // BANK
     in_bank, base = used[used // BANK == bank], first & SPRITE_COLOURS
     is_whole = not known[in_bank].any()
@@ -66,8 +69,8 @@ def unwritten_colours(
     elif _is_shifted(set_up, in_bank):
         writer = set_up.writer(PALETTE + 2 * BANK * bank)
         fix = tr("colour 0 is transparent: the colour of pixel value 1 goes 2 bytes further on")
-    elif is_whole and len(beside := np.flatnonzero(known[bank * BANK + 1 : (bank + 1) * BANK])):
-        writer = set_up.writer(PALETTE + 2 * (bank * BANK + 1 + int(beside[0])))
+    elif stray := _stray_colour(set_up, first, is_whole):
+        writer = set_up.writer(PALETTE + 2 * stray)
     return Suspicion(
         "unwritten-colours",
         writer,
@@ -81,6 +84,18 @@ def unwritten_colours(
         fix,
         needs_source=is_minor,
     )
+
+
+def _stray_colour(set_up: SetUp, missing: int, is_whole: bool) -> int:
+    """One that was written and does not show: in another bank or palette, or else beside it."""
+    known = set_up.colours_set.copy()
+    known[np.concatenate([shown_colours(set_up, False), shown_colours(set_up, True)])] = False
+    bank = missing - missing % BANK
+    for index in (missing ^ SPRITE_COLOURS, *range(missing % BANK, len(known), BANK)):
+        writer = set_up.writer(PALETTE + 2 * index) if known[index] else None
+        if writer and writer.end - writer.start <= 4:
+            return index
+    return next((index for index in range(bank + 1, bank + BANK) if known[index] and is_whole), 0)
 
 
 def _is_shifted(set_up: SetUp, used: np.ndarray) -> bool:

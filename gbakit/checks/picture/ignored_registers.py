@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.picture.scene import IO, SPRITE_LAYER, Layer
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.machine.video import backgrounds as bg
@@ -13,15 +14,18 @@ from gbakit.machine.video.registers import LAYERS_SHIFT, WIN0, WINDOWS
 _NO_EFFECT, _BLEND = 0, 1  # in bits 6-7 of BLDCNT
 _EFFECT, _FIRST_TARGETS, _SECOND_TARGETS, _BACKDROP = 0xC0, 0x3F, 0x3F00, 0x20
 _IN_WINDOWS = 0x2020  # the bits of WININ and WINOUT that allow effects
+_FULL_FADE, _SET_UP_FRAMES = 16, 4
 _UNMOVED = (bg.ONE, 0, 0, bg.ONE, 0, 0)
 
 
 def faults(set_up: SetUp) -> Iterator[Suspicion]:
-    if set_up.changes_in_mid_frame:
+    if set_up.switches_in_mid_frame:
         return
     for layer in set_up.scene.layers:
         yield from _scrolling(set_up, layer)
     yield from _windows(set_up)
+    if set_up.changes_in_mid_frame:
+        return
     yield from _blending(set_up)
     yield from _mosaic(set_up)
 
@@ -133,12 +137,28 @@ def _blending(set_up: SetUp) -> Iterator[Suspicion]:
         why = tr("the strength of the fade, in REG_BLDY, was never set")
         fix = tr("store 0 to 16 there: 16 is wholly white or black")
         yield _ignored(set_up, hw.BLDCNT, why, fix, (Remedy(hw.BLDY),))._replace(activity=None)
+    elif effect > _BLEND and fade & _FULL_FADE and control & drawn & 31:
+        if drawn & ~control & 31 or scene.control & WINDOWS:  # or else `hidden_picture` says so
+            yield from _faded_out(set_up)
     elif effect == _BLEND and not set_up.is_set(IO + hw.BLDALPHA):
         why = tr("the weights in REG_BLDALPHA were never set")
         fix = tr("store two weights of 0 to 16 there, such as 0x0808 for half of each")
         found = _ignored(set_up, hw.BLDCNT, why, fix, (Remedy(hw.BLDALPHA),))
         yield found._replace(
             effect=tr("where the layers meet, the picture is black"), activity=None
+        )
+
+
+def _faded_out(set_up: SetUp) -> Iterator[Suspicion]:
+    """From the start, and with no store left that could fade in."""
+    write = set_up.provenance.last_write(IO + hw.BLDY)
+    if write and write.frame < _SET_UP_FRAMES and not may_store(set_up.ctx, IO + hw.BLDCNT, 6):
+        yield Suspicion(
+            "wholly-covered",
+            write.writer,
+            tr("this fades out fully the layers that REG_BLDCNT chooses, and nothing fades in"),
+            tr("they are all black or all white"),
+            tr("store less than 16 to REG_BLDY; 0 is no fade"),
         )
 
 

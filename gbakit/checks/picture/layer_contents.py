@@ -19,6 +19,7 @@ from gbakit.checks.picture.scene import (
 )
 from gbakit.checks.picture.set_up import SetUp, Suspicion
 from gbakit.checks.picture.short_copies import short_copy
+from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
 
 _UNUSED_BITS = 0x30  # of BGxCNT, just above the charblock
@@ -77,7 +78,7 @@ def _tiles(set_up: SetUp, layer: Layer) -> Suspicion | None:
             and not _is_in_use(set_up, block, there)
         ):
             writer = set_up.writer(*range(int(there[0]), int(there[0]) + size, 2))
-            return _other_charblock(set_up, layer, block, writer)
+            return other_charblock(set_up, layer, block, writer)
     if layer.control & _UNUSED_BITS:
         return _spilt_control(layer, control)
     entries = layer.entries[layer.on_screen] & 1023
@@ -90,8 +91,19 @@ def _tiles(set_up: SetUp, layer: Layer) -> Suspicion | None:
         return None
     if found := layer_maps.tiles_as_map(set_up, layer):
         return found
-    tile = int(numbers[missing][0])
-    entry = int(layer.entry_addresses[layer.on_screen][entries == tile][0])
+    return unwritten_tile(set_up, layer, int(numbers[missing][0]))
+
+
+def unwritten_tile(set_up: SetUp, layer: Layer, tile: int) -> Suspicion:
+    """For a tile that the screen shows."""
+    size, address = layer.tile_bytes, layer.tiles_address + tile * layer.tile_bytes
+    entry = int(layer.entry_addresses[layer.on_screen & (layer.entries & 1023 == tile)][0])
+    message = tr(
+        "the map of BG{layer} shows tile {tile}, at {address:#010x}, which nothing wrote",
+        layer=layer.number,
+        tile=tile,
+        address=address,
+    )
     fix = tr(
         "load the tiles before they are shown; with {colours} colours each takes {size} bytes, "
         "counted from the charblock's start, {address:#010x}",
@@ -99,7 +111,10 @@ def _tiles(set_up: SetUp, layer: Layer) -> Suspicion | None:
         size=size,
         address=layer.tiles_address,
     )
-    return _unwritten_tile(layer, tile, set_up.writer(entry), fix)
+    effect = tr("that part is transparent")
+    return wiped(set_up, address) or Suspicion(
+        "unwritten-tiles", set_up.writer(entry), message, effect, fix
+    )
 
 
 def _spilt_control(layer: Layer, writer: Writer | None) -> Suspicion:
@@ -173,7 +188,7 @@ def _tiles_of_asset(set_up: SetUp, layer: Layer, tiles: np.ndarray) -> Suspicion
     is_anothers = not its_map and block < 4 and _is_in_use(set_up, block, tiles[:0])
     if block == layer.charblock or (is_anothers and not set_up.are_missing(tiles).all()):
         return None
-    return _other_charblock(set_up, layer, block, candidates[-1].writer)
+    return other_charblock(set_up, layer, block, candidates[-1].writer)
 
 
 def _has_banks_of(set_up: SetUp, layer: Layer, load: Load) -> bool:
@@ -192,7 +207,7 @@ def _has_banks_of(set_up: SetUp, layer: Layer, load: Load) -> bool:
     )
 
 
-def _other_charblock(set_up: SetUp, layer: Layer, block: int, writer: Writer | None) -> Suspicion:
+def other_charblock(set_up: SetUp, layer: Layer, block: int, writer: Writer | None) -> Suspicion:
     control = set_up.writer(layer.control_address)
     if block == 4 or layer.control & _UNUSED_BITS:
         control = control if layer.control & _UNUSED_BITS else writer
@@ -215,16 +230,6 @@ def _other_charblock(set_up: SetUp, layer: Layer, block: int, writer: Writer | N
         tr("the layer is empty, or shows other tiles"),
         fix,
     )
-
-
-def _unwritten_tile(layer: Layer, tile: int, writer: Writer | None, fix: str) -> Suspicion:
-    message = tr(
-        "the map of BG{layer} shows tile {tile}, at {address:#010x}, which nothing wrote",
-        layer=layer.number,
-        tile=tile,
-        address=layer.tiles_address + tile * layer.tile_bytes,
-    )
-    return Suspicion("unwritten-tiles", writer, message, tr("that part is transparent"), fix)
 
 
 def _depth_bit(layer: Layer) -> str:
@@ -306,6 +311,8 @@ def _colours(set_up: SetUp, layer: Layer) -> Suspicion | None:
 def _matrix(set_up: SetUp, layer: Layer) -> Suspicion | None:
     if layer.kind == "regular" or not is_flat(layer.matrix):
         return None
+    if layer.kind == "bitmap" and not any(layer.matrix) and not set_up.scene.sprites_on:
+        return None  # `hidden_picture` says so
     if any(
         map(
             set_up.is_changed_in_mid_frame,

@@ -1,7 +1,10 @@
 """A background whose map was never written, was written elsewhere, or has another layout."""
 
+import numpy as np
+
 from gbakit import hardware as hw
 from gbakit.base.language import Message, tr
+from gbakit.checks.picture import colour_use
 from gbakit.checks.picture.authors import is_own
 from gbakit.checks.picture.loads import Load
 from gbakit.checks.picture.scene import (
@@ -14,7 +17,9 @@ from gbakit.checks.picture.scene import (
 )
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.checks.picture.short_copies import short_copy
+from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
+from gbakit.machine.video.backgrounds import MANY_COLOURS
 
 SCREEN_COLUMNS, _SCREEN_ROWS = hw.WIDTH // 8, hw.HEIGHT // 8
 _ROW_BYTES = 64
@@ -28,6 +33,8 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
     writer = write.writer
     size = writer.end - writer.start
     data = set_up.scene.memory.vram[layer.map_address - VRAM :][:size]
+    if found := _other_data(set_up, layer):
+        return found
     if layer.kind == "affine" and size >= 64 and not data[1::2].any() and data[::2].mean() > 0.5:
         message = tr(
             "this writes the map of BG{layer} in halfwords, but in Mode {mode} that layer is "
@@ -37,6 +44,10 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
         )
         effect = tr("every other column shows tile 0")
         fix = tr("make a map of one byte for each tile, and store two at a time; or use Mode 0")
+        if _is_set_up_as_regular(set_up, layer):
+            return _wrong_mode(set_up, layer)
+    elif layer.kind == "regular" and _is_set_up_as_affine(set_up, layer, data):
+        return _wrong_mode(set_up, layer)
     elif layer.kind == "regular" and size == 2 * SCREEN_COLUMNS * _SCREEN_ROWS:
         whole = set_up.provenance.writer_numbers(writer.start, size + 2 * SCREEN_COLUMNS)
         if not (whole[: size // 2] == writer.number).all() or not data.any():
@@ -50,6 +61,68 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
     else:
         return _wrong_width(set_up, layer) or _too_large(set_up, layer)
     return Suspicion("map-layout", writer, message, effect, fix)
+
+
+def _other_data(set_up: SetUp, layer: Layer) -> Suspicion | None:
+    """A picture's tiles or colours are copied to the map, and its own map to no place."""
+    load = set_up.load_at(layer.map_address)
+    if load is None or not load.asset or load.start != layer.map_address:
+        return None
+    names = (f"{load.asset}_map", f"{load.asset}Map")
+    meant = next((name for name in names if name in set_up.program.labels), None)
+    if meant is None or any(one.label == meant for one in set_up.loads):
+        return None
+    if layer.map_address == layer.tiles_address or set_up.has_tiles_in_use(load):
+        return None
+    return Suspicion(
+        "map-layout",
+        load.writer,
+        tr("this copies {data} to the map of BG{layer}", data=load.name, layer=layer.number),
+        tr("what is there is read as map entries"),
+        tr("the map is `{label}`", label=meant),
+    )
+
+
+def _is_set_up_as_regular(set_up: SetUp, layer: Layer) -> bool:
+    """Whether nothing but the mode is an affine layer's: no matrix, and tiles of 16 colours."""
+    if layer.control & MANY_COLOURS or set_up.is_set(layer.matrix_address):
+        return False
+    used = colour_use.layer_colours(set_up, layer)
+    return not len(used) or not set_up.colours_set[used].all()
+
+
+def _is_set_up_as_affine(set_up: SetUp, layer: Layer, data: np.ndarray) -> bool:
+    """Whether the bytes of a map name tiles of 256 colours, and its halfwords name none."""
+    if layer.number < 2 or not data[1::2].any():
+        return False
+    if set_up.have_ink(set_up.tiles_of(layer), layer.tile_bytes).any():
+        return False
+    tiles = layer.tiles_address + 2 * TILE_BYTES * data[data != 0].astype(int)
+    return bool(set_up.have_ink(tiles, 2 * TILE_BYTES).all())
+
+
+def _wrong_mode(set_up: SetUp, layer: Layer) -> Suspicion:
+    names = {
+        "mode": set_up.scene.mode,
+        "layer": layer.number,
+        "line": set_up.line_of(set_up.writer(layer.map_address)),
+    }
+    if layer.kind == "affine":
+        message = tr(
+            "in Mode {mode}, BG{layer} is affine and its map has bytes, "
+            "but {line} writes halfwords",
+            **names,
+        )
+        fix = tr("choose Mode 0, where all four layers have halfwords and may have 16 colours")
+    else:
+        message = tr(
+            "in Mode {mode}, the map of BG{layer} has halfwords, "
+            "but {line} writes a byte for each tile",
+            **names,
+        )
+        fix = tr("choose Mode 2 for an affine layer, or write a halfword for each tile")
+    effect = tr("the layer is empty, or shows other tiles")
+    return Suspicion("map-layout", set_up.display_writer, message, effect, fix)
 
 
 def _wrong_width(set_up: SetUp, layer: Layer) -> Suspicion | None:
@@ -144,7 +217,7 @@ def unwritten(set_up: SetUp, layer: Layer) -> Suspicion | None:
         fix = tr("write the map there, at {address:#010x}", address=layer.map_address)
     else:
         return None
-    return _no_map(layer, writer, fix)
+    return no_map(set_up, layer, writer, fix)
 
 
 def tiles_as_map(set_up: SetUp, layer: Layer) -> Suspicion | None:
@@ -155,7 +228,7 @@ def tiles_as_map(set_up: SetUp, layer: Layer) -> Suspicion | None:
         return None
     control = set_up.writer(layer.control_address) or set_up.display_writer
     effect = tr("what is there is read as map entries")
-    return _no_map(layer, control, fix)._replace(effect=effect)
+    return no_map(set_up, layer, control, fix)._replace(effect=effect)
 
 
 def _fix_for_stray_map(set_up: SetUp, layer: Layer, block: int) -> str:
@@ -170,7 +243,9 @@ def _fix_for_stray_map(set_up: SetUp, layer: Layer, block: int) -> str:
     )
 
 
-def _no_map(layer: Layer, writer: Writer | None, fix: str) -> Suspicion:
+def no_map(set_up: SetUp, layer: Layer, writer: Writer | None, fix: str) -> Suspicion:
+    if not layer.entries.any() and (lost := wiped(set_up, layer.map_address)):
+        return lost
     message = tr(
         "BG{layer} takes its map from screenblock {screenblock}, where none was written",
         layer=layer.number,

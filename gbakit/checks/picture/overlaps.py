@@ -106,6 +106,15 @@ def _map_over_tiles(set_up: SetUp, layer: Layer, message: str, other: Writer | N
             "set it, or leave the layer off; for a bitmap, choose Mode 3 or 4",
             layer=layer.number,
         )
+        if again := _set_twice(set_up):
+            writer = set_up.writer(again.control_address)
+            fix = tr(
+                "REG_BG{other}CNT is set twice and REG_BG{layer}CNT never: "
+                "one of the two stores belongs at {address:#010x}",
+                other=again.number,
+                layer=layer.number,
+                address=layer.control_address,
+            )
         text = set_up.scene.layers[0]
         if fix_for_text := lost_text(set_up, text):  # its settings went to BG0 instead
             writer, fix = set_up.writer(text.control_address), fix_for_text
@@ -114,6 +123,15 @@ def _map_over_tiles(set_up: SetUp, layer: Layer, message: str, other: Writer | N
         fix = tr("keep tiles out of the text's screenblock: use another charblock, or fewer tiles")
     effect = tr("map entries are shown as pixels, or pixels are read as map entries")
     return Suspicion("map-over-tiles", writer, message, effect, fix)
+
+
+def _set_twice(set_up: SetUp) -> Layer | None:
+    """A layer whose control register has had stores from two of the program's lines."""
+    for layer in set_up.scene.layers:
+        writers = set_up.provenance.writers_over(layer.control_address)
+        if sum(is_own(set_up.program, one) and one.end - one.start == 2 for one in writers) > 1:
+            return layer
+    return None
 
 
 def _free_screenblock(set_up: SetUp, layer: Layer) -> int:
@@ -134,7 +152,11 @@ def maps_over_maps(set_up: SetUp) -> Iterator[Suspicion]:
         if start >= end or not all(set_up.is_set(layer.control_address) for layer in pair):
             continue
         shared = np.intersect1d(*(layer.entry_addresses[layer.on_screen] for layer in pair))
-        if not len(shared) or not (set_up.is_text(pair[0]) or _is_clash(set_up, pair, shared)):
+        if len(shared):
+            is_clash = set_up.is_text(pair[0]) or _is_clash(set_up, pair, shared)
+        else:
+            is_clash = _is_written_twice(set_up, pair, start)
+        if not is_clash:
             continue
         other, layer = sorted(pair, key=lambda one: _rank(set_up, one))
         yield Suspicion(
@@ -168,6 +190,18 @@ def _is_clash(set_up: SetUp, pair: tuple[Layer, Layer], shared: np.ndarray) -> b
         return False
     is_alike = not (pair[0].control ^ pair[1].control) & ~_PRIORITY_AND_MOSAIC
     return not is_alike or not _is_one_map(set_up, pair[0].map_address, pair[0].map_bytes)
+
+
+def _is_written_twice(set_up: SetUp, pair: tuple[Layer, Layer], start: int) -> bool:
+    """Whether one map is written on into another, which is written too. It may be off screen."""
+    first = min(pair, key=lambda one: one.map_address)
+    write = set_up.provenance.last_write(first.map_address)
+    if write is None or first.map_address == start or not set_up.program.sources.files:
+        return False
+    has_entries = set_up.scene.memory.vram[first.map_address - VRAM : start - VRAM].any()
+    others = set_up.provenance.video_writers(2)
+    is_other_written = any(0 <= one.start - start < SCREENBLOCK_BYTES for one in others)
+    return bool(has_entries) and write.writer.end > start and is_other_written
 
 
 def _is_one_map(set_up: SetUp, start: int, size: int) -> bool:

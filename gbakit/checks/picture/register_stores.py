@@ -40,10 +40,10 @@ def _scan(program: Program, code: CodeReader) -> Iterator[RegisterStore]:
             address = found.following
             if found.is_store and found.base in known:
                 yield from _stores(found, known)
-            _follow(code, found, known)
+            follow_constants(code, found, known)
 
 
-def _follow(code: CodeReader, found: Instruction, known: dict[int, int]) -> None:
+def follow_constants(code: CodeReader, found: Instruction, known: dict[int, int]) -> None:
     """Bring the registers that hold constants up to date with an instruction."""
     value = None if found.is_conditional else _result(code, found, known)
     for register in found.writes | (SCRATCH if found.kind in ("call", "swi") else set()):
@@ -85,5 +85,5 @@ def constant_before(code: CodeReader, register: int, site: int) -> int | None:
     """What a register holds as an instruction begins, if the few before it make that plain."""
     known: dict[int, int] = {}
     for found in reversed(list(code.leading_to(site, _LOOK_BACK))):
-        _follow(code, found, known)
+        follow_constants(code, found, known)
     return known.get(register)

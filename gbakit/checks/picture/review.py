@@ -10,11 +10,13 @@ from gbakit.checks.hidden_picture import has_ended
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.picture import (
     blank_screen,
+    empty_layers,
     ignored_registers,
     layer_contents,
     overlaps,
     overwritten_loads,
     sprite_contents,
+    uncalled_routines,
     unseen_layers,
     unseen_sprites,
 )
@@ -38,6 +40,8 @@ _GROUPS = (
         overwritten_loads.background_loads,
         layer_contents.faults,
         unseen_layers.faults,
+        uncalled_routines.faults,
+        empty_layers.faults,
         ignored_registers.faults,
         blank_screen.backgrounds,
     ),

@@ -295,8 +295,20 @@ class SetUp:
     @cached_property
     def changes_in_mid_frame(self) -> bool:
         """Whether the lines of a frame may have had other settings than those that are seen."""
-        has_switched = self.history.switched_at >= max(2, self.ctx.frame - 1)
-        return has_switched or self._interrupts_lines or any(map(self._runs_each_line, range(4)))
+        if self.switches_in_mid_frame or self._interrupts_lines:
+            return True
+        areas = (self.ctx.dma(n).destination >> 24 for n in range(4) if self._runs_each_line(n))
+        return any(area != hw.PALETTE for area in areas)
+
+    @cached_property
+    def switches_in_mid_frame(self) -> bool:
+        """The same for DISPCNT alone. Without the source, any effect on the lines counts."""
+        if self.history.switched_at >= max(2, self.ctx.frame - 1):
+            return True
+        has_effect = self._interrupts_lines or any(map(self._runs_each_line, range(4)))
+        return has_effect and (
+            not self.program.sources.files or self.is_changed_in_mid_frame(IO + hw.DISPCNT)
+        )
 
     def is_changed_in_mid_frame(self, address: int) -> bool:
         """The same for one halfword."""

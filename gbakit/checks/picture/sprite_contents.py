@@ -7,6 +7,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import Message, tr
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.picture import asset_use, colour_use
 from gbakit.checks.picture.addresses_as_numbers import in_sprite_tile
@@ -23,6 +24,7 @@ from gbakit.checks.picture.scene import (
 from gbakit.checks.picture.set_up import SetUp, Suspicion
 from gbakit.checks.picture.short_copies import short_copy
 from gbakit.checks.picture.visibility import FIRST_BITMAP_TILE
+from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
 
 _TILES = VRAM + hw.TILE_SPRITES
@@ -197,6 +199,8 @@ def _tiles(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
     if 2 * missing.sum() < len(tiles) or not (missing.all() or missing[-1]):
         return None
     first = int(tiles[missing][0])
+    if lost := wiped(set_up, first):
+        return lost
     start = hw.BITMAP_SPRITES if set_up.scene.is_bitmap else hw.TILE_SPRITES
     inked, writer = set_up.inked_tiles(start, hw.VRAM_SIZE), _tile_chooser(set_up, sprite)
     if not missing.all():
@@ -243,11 +247,17 @@ def _tiles(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
 
 
 def _transparent(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
-    """Beside sprites that show, a blank one is a space or a spare."""
-    if _shows_other_sprites(set_up):
-        return None
+    """Beside sprites that show, a blank one is a space or a spare, unless it was written alone."""
     first = _TILES + TILE_BYTES * sprite.tile
-    return blank_tiles(sprite.name, first, set_up.writer(first))._replace(remedies=())
+    writer = set_up.writer(first)
+    found = blank_tiles(sprite.name, first, writer)
+    if writer is None or set_up.have_ink(sprite.tile_addresses(), sprite.tile_bytes).any():
+        return None
+    is_alone = writer.start == first and writer.end <= int(sprite.tile_addresses().max()) + 64
+    changes = (first, writer.end - first), (sprite.address + 4, 2)
+    if is_alone and sprite.tile and not any(may_store(set_up.ctx, *span) for span in changes):
+        return found
+    return None if _shows_other_sprites(set_up) else found._replace(remedies=())
 
 
 def _shifted(set_up: SetUp, sprite: Sprite, written: np.ndarray) -> Suspicion | None:

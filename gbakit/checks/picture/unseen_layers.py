@@ -23,7 +23,7 @@ def _bit(layer: Layer) -> int:
 
 def _never_drawn(set_up: SetUp) -> Iterator[Layer]:
     """Those that are set up, and have not been drawn in any frame."""
-    if set_up.changes_in_mid_frame:
+    if set_up.switches_in_mid_frame:
         return
     for layer in set_up.scene.layers:
         if layer.control and not set_up.history.ever_on & _bit(layer):
@@ -73,13 +73,11 @@ def faults(set_up: SetUp) -> Iterator[Suspicion]:
     for layer in _never_drawn(set_up):
         if not layer.is_on and layer.kind != "bitmap" and _has_picture(set_up, layer):
             yield _off(set_up, layer)
-    if set_up.changes_in_mid_frame:
-        return
     scene = set_up.scene
-    if scene.is_bitmap and scene.sprites_on:
+    if scene.is_bitmap and scene.sprites_on and not set_up.switches_in_mid_frame:
         yield from _bitmap(set_up, scene.layers[2])
     for layer in scene.layers:
-        if not layer.is_drawn:
+        if not layer.is_drawn or set_up.changes_in_mid_frame:
             continue
         covers = [one for one in layers_in_front(scene, layer) if is_opaque(set_up, one)]
         if covers or scene.control & WINDOWS:

@@ -6,13 +6,13 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
-from gbakit.checks.picture import unseen_layers
+from gbakit.checks.picture import unplaced_sprites, unseen_layers
 from gbakit.checks.picture.scene import IO, OAM, SPRITE_LAYER, VRAM, Sprite
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.checks.picture.visibility import FIRST_BITMAP_TILE, lines_out_of_time, why_sprite_unseen
 from gbakit.machine.video import sprites as obj
 from gbakit.machine.video.buffers import SPRITES
-from gbakit.machine.video.registers import OBJ_WINDOW, WINDOWS
+from gbakit.machine.video.registers import WINDOWS
 
 _SPRITES_ON = 0x1000  # in DISPCNT
 _UNTURNED = (0x100, 0, 0, 0x100)
@@ -131,17 +131,18 @@ def _was_copied_often(set_up: SetUp) -> bool:
 
 
 def faults(set_up: SetUp) -> Iterator[Suspicion]:
-    if set_up.changes_in_mid_frame:
+    if set_up.switches_in_mid_frame:
         return
     if not set_up.scene.sprites_on:
         yield from _off(set_up)
         return
     yield from _left_in_the_corner(set_up)
+    if set_up.changes_in_mid_frame:
+        return
     yield from _out_of_time(set_up)
     yield from _covered(set_up)
     yield from _unused_matrix(set_up)
-    if not set_up.history.ever_placed:
-        yield from _never_placed(set_up)
+    yield from unplaced_sprites.faults(set_up)
 
 
 def _first_with_ink(set_up: SetUp, sprites: list[Sprite]) -> Sprite | None:
@@ -291,32 +292,4 @@ def _unused_matrix(set_up: SetUp) -> Iterator[Suspicion]:
                 "step 8 bytes for each entry of OAM"
             ),
             (),
-        )
-
-
-def _never_placed(set_up: SetUp) -> Iterator[Suspicion]:
-    """No sprite has ever been on the screen, though one entry was given a picture of its own."""
-    entries = set_up.scene.memory.oam.reshape(-1, 4)[:, :3]
-    own = np.flatnonzero((entries != entries[SPRITES - 1]).any(axis=1) & entries.any(axis=1))
-    sprites = [Sprite(set_up.scene.memory, number) for number in own[:4].tolist()]
-    has_window = set_up.history.ever_on & OBJ_WINDOW
-    sprites = [one for one in sprites if one.width and not (has_window and one.mode == "window")]
-    sprite = next((one for one in sprites if set_up.have_ink(one.tile_addresses()).any()), None)
-    reasons = why_sprite_unseen(set_up.scene, sprite.number) if sprite else []
-    if sprite and reasons:
-        yield Suspicion(
-            "sprite-unseen",
-            set_up.writer(reasons[0].address, sprite.address),
-            tr(
-                "sprite {sprite} is set up, but {reason}",
-                sprite=sprite.number,
-                reason=reasons[0].message,
-            ),
-            tr("no sprite has ever been on the screen"),
-            tr(
-                "attribute 0 has y in bits 0-7, with bits 8-11 clear for a plain sprite, and "
-                "attribute 1 has x in bits 0-8; the screen is 240 by 160"
-            ),
-            (),
-            tuple(sprite.attributes),
         )

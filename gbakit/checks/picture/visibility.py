@@ -157,7 +157,7 @@ def _layer_in_picture(scene: Scene, layer: Layer) -> Iterator[Reason]:
         yield Reason("masked", message, IO + hw.WININ)
     elif (in_front := layers_in_front(scene, layer)) and scene.indices(
         [other.number for other in in_front]
-    )[own].all():
+    )[scene.indices([number]) != 0].all():
         message = tr(
             "its priority is {priority}, which puts it behind {layers}",
             priority=layer.priority,

@@ -34,6 +34,9 @@ _ASSETS = {
 _PARTS = ("_tiles", "_palette", "_map", "_frames", "_samples")
 _GRAPHICS = ("sprites", "tiles")
 _TRACK_NOTES, _TRACK_LOOP, _NOISE, _HIGHEST_NOTE = 4, 254, 3, 72  # as in sound.s and notes.s
+_FAR = 0x4000  # outside its range, for a value that was worked out
+_NUMBER_DIRECTIVES = (".word", ".long", ".int", ".4byte", ".hword", ".short", ".2byte")
+_TWO_LETTERS = 0x2000  # the least word that begins with two
 _LONGEST = 0x4000  # bytes of a track or a string that are read
 
 
@@ -45,13 +48,16 @@ class _Fault(NamedTuple):
 
 
 def checked(ctx: IncidentContext, entry: Entry, argument: Argument) -> Finding | None:
-    value, kind = ctx.value, argument.kinds[0]
+    value, kind, rule = ctx.value, argument.kinds[0], entry.rule
+    is_near = rule.low - _FAR <= hw.signed(value) <= rule.high + _FAR
+    if argument.only_constants and is_near and _constant(ctx, argument) != value:
+        return None
     faults = [_fault(ctx, one, argument) for one in argument.kinds]
     if faults[0] is None:
         return _tracks_on_one_channel(ctx, entry, argument)
     if None in faults:
         return None
-    register, rule = register_name(argument.register), entry.rule
+    register = register_name(argument.register)
     message = tr(
         _WANTED[kind],
         routine=entry.subject,
@@ -130,8 +136,6 @@ def _fault(ctx: IncidentContext, kind: str, argument: Argument) -> _Fault | None
     if kind == "number":
         is_plain = not _in_rom(value) or _constant(ctx, argument) == value
         return _Fault() if is_plain and _label_on(ctx, value) else None
-    if argument.only_constants and _constant(ctx, argument) != value:
-        return None
     if kind in ("range", "bits", "variable", "address") or not ctx.code.read(value, 1):
         return _Fault()
     if not hw.EWRAM <= (value >> 24) < hw.EEPROM:
@@ -189,7 +193,28 @@ def _own_bytes(ctx: IncidentContext) -> bytes:
     return ctx.code.read(ctx.value, min(ctx.program.room_at(ctx.value) or _LONGEST, _LONGEST))
 
 
+def _is_number(ctx: IncidentContext, label: str) -> bool:
+    """Whether a variable holds no text, and is declared as a word or is loaded as one."""
+    if (ctx.program.room_at(ctx.value) or 0) > 4 or ctx.code.number(ctx.value) >= _TWO_LETTERS:
+        return False
+    for one in (one for file in ctx.program.sources for one in file.find_text(label)):
+        later = (s for s in one.file.statements_from(one.line) if s.word and s != one)
+        after = next(later, one)
+        is_label = any(token.text == label for token in one.labels)
+        if is_label and (one.word or after.word) in _NUMBER_DIRECTIVES:
+            return True
+        is_address = one.word == "ldr" and one.operands.endswith(f"={label}")
+        if is_address and after.word == "ldr" and f"[{one.arguments[0].text}]" in after.operands:
+            return True
+    return False
+
+
 def _string_fault(ctx: IncidentContext, label: str) -> _Fault | None:
+    if label and not _in_rom(ctx.value) and _is_number(ctx, label):
+        return _Fault(
+            tr("{label}, which is a variable that holds a number", label=label),
+            tr("to show a number, load it and call text_number"),
+        )
     if not label or not _in_rom(ctx.value) or 0 in (text := _own_bytes(ctx)):
         return None
     if len(text) == _LONGEST or text.endswith((b"\n", b" ")):

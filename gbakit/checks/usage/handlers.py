@@ -6,6 +6,7 @@ from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.checks import interrupt_chain as chain
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.usage.blame import at_last_store, at_own_line, in_library
 from gbakit.machine import incidents
@@ -132,17 +133,19 @@ def timer_unstarted(ctx: IncidentContext) -> Finding | None:
     timer, stopped, has_read_keys = ctx.address, max(set_bits(ctx.size)), ctx.value
     control = _timer_control(timer)
     is_written = ctx.machine.checking.last_writer(control - 2) or ctx.io(control)
+    may_start = may_store(ctx, (hw.IO << 24) + _timer_control(stopped))
     if stopped != timer:
         message = tr(
             "timer {timer} counts the overflows of timer {other}, which has never been started",
             timer=timer,
             other=stopped,
         )
-    elif has_read_keys or not is_written:
+    elif not is_written or (has_read_keys and may_start):
         return None  # it may be a stopwatch, which a button starts
     else:
         message = tr("timer {timer} is set up and used, but has never been started", timer=timer)
-    if has_read_keys and ctx.machine.checking.last_writer(_timer_control(stopped) - 2):
+    is_prepared = ctx.machine.checking.last_writer(_timer_control(stopped) - 2)
+    if has_read_keys and is_prepared and may_start:
         return None
     fix = tr("set TIMER_ON (0x80) in REG_TM{timer}CNT_H, with `strh`", timer=stopped)
     effect = tr("timer {timer} never counts", timer=timer)

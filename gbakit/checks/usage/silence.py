@@ -7,6 +7,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.incident_context import IncidentContext, number
 from gbakit.checks.usage.blame import at_last_store, at_own_line, register_name
 from gbakit.machine import incidents
@@ -14,6 +15,7 @@ from gbakit.machine import incidents
 _TONES, _WAVE, _NOISE = 4, 2, 3
 _PITCH, _SWELLS = 0x7FF, 0x800
 _PRESCALERS = (1, 64, 256, 1024)
+_WAS_HEARD = 0x80  # beside the number of the channel
 _SAMPLED = 4096  # bytes
 _WAV_HEADER = 44
 
@@ -27,10 +29,12 @@ class _Cause(NamedTuple):
 
 
 def unheard(ctx: IncidentContext) -> Finding | None:
-    channel, feeder = ctx.address & 0xFF, (ctx.address >> 8) - 1
+    channel, feeder = ctx.address & 0x7F, (ctx.address >> 8) - 1
+    if ctx.address & _WAS_HEARD and _may_be_muted(ctx, channel):
+        return None
     is_prompted, has_read_keys = ctx.size & 1, ctx.size & 2
     may_start_later = ctx.value in (incidents.NOT_STARTED, incidents.TIMER_STOPPED)
-    if may_start_later and has_read_keys and not is_prompted:
+    if may_start_later and has_read_keys and not is_prompted and _may_start(ctx, channel):
         return None  # set up now, for a button to start
     if channel < _TONES:
         cause, start = _tone_cause(ctx, channel), hw.TONE_STARTS[channel]
@@ -56,6 +60,18 @@ def unheard(ctx: IncidentContext) -> Finding | None:
     is_over = is_over and not ctx.dma(feeder).is_on  # and stopping it has stored to the registers
     blamed = [] if cause.register is None or is_over else [cause.register]
     return at_last_store(ctx, finding, *blamed, start)
+
+
+def _may_be_muted(ctx: IncidentContext, channel: int) -> bool:
+    """Whether a channel that was heard has been cut off by a setting that can come back."""
+    routing = hw.SOUNDCNT_L if channel < _TONES else hw.SOUNDCNT_H
+    offset = {incidents.MASTER_OFF: hw.SOUNDCNT_X, incidents.NOT_ROUTED: routing}.get(ctx.value)
+    return offset is None or may_store(ctx, (hw.IO << 24) + offset)
+
+
+def _may_start(ctx: IncidentContext, channel: int) -> bool:
+    offset, size = (hw.TONE_STARTS[channel], 2) if channel < _TONES else (hw.TM0CNT_L + 2, 6)
+    return may_store(ctx, (hw.IO << 24) + offset, size)
 
 
 def _is_resting(ctx: IncidentContext, channel: int) -> bool:

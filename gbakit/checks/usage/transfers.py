@@ -3,6 +3,7 @@
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr, tr_later
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.usage.blame import at_own_line, in_library
 from gbakit.checks.usage.rule_book import MEMORIES
@@ -159,8 +160,11 @@ def past_the_end(ctx: IncidentContext) -> Finding | None:
 
 def not_started(ctx: IncidentContext) -> Finding | None:
     channel, has_read_keys = ctx.size, ctx.value & 2
-    if has_read_keys and not ctx.dma(channel).starts_at_once:
-        return None  # set up now, for a button to start
+    dma, control = ctx.dma(channel), (hw.IO << 24) + hw.DMA0SAD + 12 * channel + 10
+    is_for_sound = (dma.destination & ~7) == (hw.IO << 24) + hw.FIFO_A
+    may_wait = is_for_sound if dma.starts_at_once else has_read_keys
+    if may_wait and may_store(ctx, control):
+        return None  # set up now, to be started later
     if not ctx.program.sources.files:
         return None  # finished games do this for transfers that they then decide against
     ctx.forget_calls()

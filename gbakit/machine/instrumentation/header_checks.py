@@ -132,9 +132,9 @@ def _breach(progress: RuleProgress, now: int, enough: int) -> bool:
 
 @compiled
 def _is_terminated(m: State, address: int) -> bool:
-    """Whether text is in RAM, where it changes, or is data with a zero before the next label."""
+    """Whether text is in more than a word of RAM, or is data with a zero before the next label."""
     if (address >> 24) < hw.ROM:
-        return True
+        return not 0 < transfer_checks.next_boundary(m, address) - address <= 4
     at = regions.locate(m, (transfer_checks.next_boundary(m, address) - 1) & WORD)
     return at >= 0 and m.bytes[at] == 0 and outline_lookup.kind_at(m, address) == incidents.DATA
 

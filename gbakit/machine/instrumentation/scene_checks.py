@@ -32,6 +32,7 @@ FIRST_CREDIT, FRAMES_A_CREDIT = 4, 1800
 FIRST_PATIENCE, MOST_PATIENCE = 100, 2400
 SCAN_FRAMES = 4
 LZ77_TO_VRAM = 0x12  # the BIOS call
+TINY_STEP, FAR = 8, 0x8000  # of 256, in a matrix; 128 pixels, in an origin
 CROWD_STEP = 512  # cycles
 
 # In a sprite's attributes 0 and 1, as one word.
@@ -129,6 +130,10 @@ def _is_plain_bitmap(m: State, control: int) -> bool:
     others = 0
     for index in range(hw.BG0CNT >> 1, hw.BG2PA >> 1):
         others |= m.io[index]
+    for index in range(hw.BG2X >> 1, (hw.BG2X >> 1) + 4, 2):
+        others |= (m.io[index] & FAR) | m.io[index + 1]
+    if m.io[hw.BG2PA >> 1] < TINY_STEP or m.io[(hw.BG2PA >> 1) + 3] < TINY_STEP:
+        return False
     for index in range(hw.WIN0H >> 1, (hw.BLDY >> 1) + 1):
         others |= m.io[index]
     for index in range(hw.OAM_SIZE >> 1):

@@ -1,4 +1,4 @@
-"""Notices notes and samples that are played on a channel which has never been heard.
+"""Notices notes and samples that are played on a channel which cannot be heard.
 
 A program may set the chip up in any order, so a channel is judged as frames end.
 GBATEK: "GBA Sound Controller" and the sections under it.
@@ -87,6 +87,13 @@ def _begin(m: State, voice: Voice, obstacle: int) -> None:
     voice.is_playing, voice.first_obstacle = 1, obstacle
 
 
+@inline
+def _judge_again(voice: Voice, obstacle: int) -> None:
+    """A channel that has been heard is started; since then it may have been cut off."""
+    if obstacle == incidents.MASTER_OFF or obstacle == incidents.NOT_ROUTED:
+        voice.is_heard, voice.was_heard, voice.steps = 0, 1, 0
+
+
 @compiled
 def _pitch_stored(m: State, channel: int, value: int) -> None:
     voice, at = m.usage.voices[channel], apu.SHAPES[channel]
@@ -120,8 +127,11 @@ def storing(m: State, offset: int, value: int) -> None:
         is_lost = value != 0 and not _register(m, hw.SOUNDCNT_X) & apu.POWER
         usage.lost_writes = usage.lost_writes | bit if is_lost else usage.lost_writes & ~bit
         for channel in range(TONES):
-            if offset == apu.STARTS[channel] and not usage.voices[channel].is_heard:
-                _pitch_stored(m, channel, value)
+            if offset == apu.STARTS[channel]:
+                if usage.voices[channel].is_heard and value & apu.RESTART and value & PITCH:
+                    _judge_again(usage.voices[channel], _tone_obstacle(m, channel))
+                if not usage.voices[channel].is_heard:
+                    _pitch_stored(m, channel, value)
 
 
 @compiled
@@ -144,6 +154,8 @@ def dma_enabled(m: State, number: int) -> None:
         obstacle = incidents.SOURCE_FIXED
     fifo = (channel.destination >> 2) & 1 if to_fifo else number - 1
     voice = m.usage.voices[TONES + fifo]
+    if voice.is_heard:
+        _judge_again(voice, _fifo_obstacle(m, fifo))
     _begin(m, voice, obstacle)
     voice.feeder = number
     if voice.reports < MOST_REPORTS and hw.ROM <= (channel.source >> 24) < hw.SRAM:
@@ -159,7 +171,7 @@ def _report(m: State, number: int) -> None:
     evidence = voice.is_prompted | (m.usage.has_read_keys << 1) | (m.usage.lost_writes << 2)
     key = (((voice.steps // PATIENCE) % MOST_REPORTS) << 16) | (voice.obstacle << 8) | number
     channel = voice.feeder if number >= TONES else -1
-    what = ((channel + 1) << 8) | number
+    what = ((channel + 1) << 8) | (voice.was_heard << 7) | number
     reporting.report_at(m, incidents.UNHEARD, key, m.cpu.pc, what, evidence, voice.obstacle)
 
 

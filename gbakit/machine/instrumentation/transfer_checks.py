@@ -16,6 +16,7 @@ from gbakit.machine.state import State
 COUNT = 0x1FFFFF  # the bits of DMAxCNT, and of r2 for the BIOS, below the first that has a use
 FILLS, COPIES_WORDS = 1 << 24, 1 << 26  # in r2
 NEW_SOURCE, NEW_DESTINATION = 1, 2
+FIFO_ADDRESS = (hw.IO << 24) + hw.FIFO_A
 MOST_CROSSINGS = 256
 FRAMES_PAST = 3  # a sample that is stopped on a frame runs on for less
 SPARE_LINE = 32  # bytes: a table for HBlank is often read one line too far
@@ -80,8 +81,9 @@ def storing(m: State, offset: int, size: int, value: int) -> None:
             _report_stored(m, incidents.DMA_NOT_STARTED, number)
             transfer.unstarted_steps = 0
         transfer.addresses |= NEW_SOURCE if register < dma.DESTINATION else NEW_DESTINATION
-        is_video = register == dma.DESTINATION and hw.PALETTE <= (value >> 24) <= hw.OAM
-        if is_video and transfer.addresses & NEW_SOURCE and dma.timing(m.io, number) == dma.OFF:
+        is_output = hw.PALETTE <= (value >> 24) <= hw.OAM or (value & ~7) == FIFO_ADDRESS
+        is_output &= register == dma.DESTINATION
+        if is_output and transfer.addresses & NEW_SOURCE and dma.timing(m.io, number) == dma.OFF:
             transfer.unstarted_steps, transfer.control_site = 1, reporting.culprit(m)
         return
     if register == dma.COUNT:

@@ -83,6 +83,7 @@ class Voice(Record):
     """A tone channel or a FIFO, until it has first been heard."""
 
     is_heard: int
+    was_heard: int  # and then it was played with the chip off, or sent to no speaker
     is_playing: int  # as far as the program can tell
     first_obstacle: int  # when it was started
     obstacle: int  # when the last frame ended
