@@ -81,7 +81,7 @@ PANELS = {
     "registers": Panel(
         register_cards.cards,
         tr_later("Registers"),
-        tr_later("Those of the display that are in use, and the line that wrote each."),
+        tr_later("Those of the display and sound that are in use, and who wrote each."),
         arrange=in_columns,
     ),
 }
