@@ -50,6 +50,8 @@ def _by_texts(program: Program) -> Iterator[tuple[int, Cause]]:
             continue
         literal = rom.find((ROM_START + at).to_bytes(4, "little"))
         for start in range(literal - 2, max(0, literal - _FARTHEST_LITERAL), -2):
+            if rom[start] != (literal - (start & ~3) - 4) // 4:
+                continue  # the load's first byte counts the words to its literal
             found = decode(rom[start : start + 4], (ROM_START + start) | 1)
             if found.kind == "load" and found.target == ROM_START + literal:
                 yield found.address, cause

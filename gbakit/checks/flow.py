@@ -305,6 +305,8 @@ def copy_in_other_state(ctx: IncidentContext) -> Finding | None:
     is_near = (entry & 1) == (ctx.pc & 1) and 0 <= ctx.pc - entry < 4 * _TRACED
     if not is_near or (address >> 24) not in (hw.EWRAM, hw.IWRAM) or program.kind_at(address):
         return None
+    if not program.runs and not _is_other_state(ctx, entry):
+        return None  # without searching a large ROM
     start = ctx.code.read(address, _SAMPLED)
     offset = program.rom.find(start) if any(start) else -1
     kind = program.kind_at((hw.ROM << 24) + offset)

@@ -28,15 +28,10 @@ _SPRITE_MODES = ("normal", "blended", "window", "forbidden")
 
 
 @lru_cache(maxsize=32)
-def _regular_indices(control: int, columns: int, rows: int) -> np.ndarray:
-    """Which halfword of VRAM each entry of a regular map is."""
-    blocks = [bg.regular_entry_index(control, np.arange(columns), y) for y in (0, 256)]  # type: ignore[arg-type]
+def _regular_indices(size: int, columns: int, rows: int) -> np.ndarray:
+    """Which halfword each entry of a regular map is, from its start. `size` is BGxCNT's bits."""
+    blocks = [bg.regular_entry_index(size, np.arange(columns), y) for y in (0, 256)]  # type: ignore[arg-type]
     return np.vstack([block + 32 * np.arange(32)[:, None] for block in blocks[: rows // 32]])
-
-
-@lru_cache(maxsize=32)
-def _regular_addresses(control: int, columns: int, rows: int) -> np.ndarray:
-    return VRAM + 2 * _regular_indices(control, columns, rows)
 
 
 @lru_cache(maxsize=256)
@@ -108,15 +103,19 @@ class Layer:
         """Where each entry of the map is, by row and column."""
         if self.kind == "affine":
             return self.map_address + np.arange(self.map_bytes).reshape(self.rows, self.columns)
-        return _regular_addresses(self.control, self.columns, self.rows)
+        return self.map_address + 2 * self._indices
+
+    @property
+    def _indices(self) -> np.ndarray:
+        return _regular_indices(self.control & (bg.WIDE | bg.TALL), self.columns, self.rows)
 
     @cached_property
     def entries(self) -> np.ndarray:
         """The map by row and column: tile, flips and bank; only the tile, in an affine map."""
         if self.kind == "affine":
             return self._memory.vram.take(self.entry_addresses - VRAM).astype(np.int64)
-        indices = _regular_indices(self.control, self.columns, self.rows)
-        return self._memory.vram.view(np.uint16).take(indices).astype(np.int64)
+        halves = self._memory.vram[self.map_address - VRAM :].view(np.uint16)
+        return halves.take(self._indices).astype(np.int64)
 
     @cached_property
     def on_screen(self) -> np.ndarray:
