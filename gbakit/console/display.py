@@ -14,12 +14,13 @@ import numpy as np
 
 from gbakit.base.colours import to_rgb
 from gbakit.base.language import tr
-from gbakit.checks.picture.scene import Scene, Sprite
+from gbakit.checks.picture.scene import SPRITE_LAYER, Scene, Sprite
 from gbakit.console.screen import Screen
 from gbakit.errors import InputError, ProgramError
 from gbakit.machine.still_picture import VideoMemory
 from gbakit.machine.video.backgrounds import FLIP_X, FLIP_Y
 from gbakit.machine.video.buffers import SPRITES
+from gbakit.machine.video.sprites import HIDDEN
 
 TILE_MASK = 1023
 
@@ -55,8 +56,14 @@ class Cell:
 class Display:
     """Video memory as a frame ended, and that frame's picture."""
 
-    def __init__(self, memory: VideoMemory, screen: Callable[[], Screen]) -> None:
+    def __init__(
+        self,
+        memory: VideoMemory,
+        screen: Callable[[], Screen],
+        earlier_attributes: Callable[[int], list[list[int]]] = lambda _: [],
+    ) -> None:
         self.scene, self._screen = Scene(memory), screen
+        self._earlier_attributes = earlier_attributes
 
     @cached_property
     def screen(self) -> Screen:
@@ -67,17 +74,18 @@ class Display:
         """What the memory would show if it had stood still."""
         return self.scene.picture()
 
-    def shown_pixels(self, otherwise: np.ndarray) -> np.ndarray:
+    def shown_pixels(self, otherwise: np.ndarray, picture: np.ndarray | None = None) -> np.ndarray:
         """Where `picture` differs from another, and the screen really had `picture`'s colour.
 
         Emulators round blended colours differently, so that may be one step off.
         """
-        shown: np.ndarray = self.picture != otherwise
-        doubtful = shown & (self.picture != self.screen.array)
+        picture = self.picture if picture is None else picture
+        shown: np.ndarray = picture != otherwise
+        doubtful = shown & (picture != self.screen.array)
         if doubtful.any():
             real, wanted, other = (
                 (to_rgb(colours[doubtful]) >> 3).astype(int)
-                for colours in (self.screen.array, self.picture, otherwise)
+                for colours in (self.screen.array, picture, otherwise)
             )
             off, further = np.abs(real - wanted).max(axis=-1), np.abs(real - other).max(axis=-1)
             shown[doubtful] = (off <= 1) & (off < further)
@@ -91,7 +99,7 @@ class Display:
         return SpriteState(
             *(number, sprite.x, sprite.y, sprite.width, sprite.height),
             *(sprite.tile, sprite.bank, sprite.priority, sprite.flips_x, sprite.flips_y),
-            self._is_visible(sprite),
+            self._is_visible(sprite) or self._was_visible(sprite),
         )
 
     def sprites(self, tile: int | None = None) -> list[SpriteState]:
@@ -107,6 +115,26 @@ class Display:
         entries = self.scene.memory.oam.reshape(SPRITES, 4)[:, :3]
         copies = np.flatnonzero((entries == sprite.attributes).all(axis=1)).tolist()
         return bool(self.shown_pixels(self.scene.picture(without_sprites=copies)).any())
+
+    def _was_visible(self, sprite: Sprite) -> bool:
+        """Whether the screen has it from before it was changed, or the sprites were turned off."""
+        looks = self._earlier_attributes(sprite.number)
+        if not self.scene.sprites_on and sprite.is_on_screen:
+            looks = [*looks, sprite.attributes]
+        elif all(attributes == sprite.attributes for attributes in looks):
+            return False
+        if np.array_equal(self.screen.array, self.picture):
+            return False
+        memory, layers = self.scene.memory, self.scene.layers_on
+        behind = self.scene.picture(layers - {SPRITE_LAYER})
+        for attributes in looks:
+            oam = memory.oam.copy()
+            oam[::4] = HIDDEN
+            oam[4 * sprite.number :][:3] = attributes
+            alone = Scene(memory._replace(oam=oam)).picture(layers | {SPRITE_LAYER})
+            if (self.shown_pixels(behind, alone) & (self.screen.array != self.picture)).any():
+                return True
+        return False
 
     def map_entry(self, number: int, column: int, row: int) -> Cell:
         if not 0 <= number < len(self.scene.layers):

@@ -241,6 +241,9 @@ class GBA(Console):
     def screen(self) -> Screen:
         return Screen(self.machine.picture())
 
+    def _earlier_attributes(self, sprite: int) -> list[list[int]]:
+        return self.machine.earlier_attributes(sprite)
+
     @property
     def registers(self) -> Registers:
         return Registers(*self.machine.registers())

@@ -452,7 +452,11 @@ class Console(ABC):
     def _display(self) -> Display:
         from gbakit.console.display import Display
 
-        return Display(self.video_memory(), lambda: self.screen)
+        return Display(self.video_memory(), lambda: self.screen, self._earlier_attributes)
+
+    def _earlier_attributes(self, sprite: int) -> list[list[int]]:
+        """Those that a sprite was drawn with before a change in mid-frame, if they are known."""
+        return []
 
     def sprite(self, number: int) -> SpriteState:
         """An entry of OAM, and whether the last frame showed any of it."""

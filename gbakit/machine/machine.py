@@ -205,6 +205,14 @@ class Machine:
         )
         return pixels.reshape(hw.HEIGHT, hw.WIDTH).copy()
 
+    def earlier_attributes(self, sprite: int) -> list[list[int]]:
+        """Those with which a sprite was in that picture, before OAM was changed in mid-frame."""
+        self._replay.settle(self)
+        beam = self._arrays["beam"]
+        counts = beam["earlier_counts"].ravel()
+        kept = beam["earlier_sprites"].reshape(len(counts), -1)[sprite, : counts[sprite]]
+        return [[(value >> shift) & 0xFFFF for shift in (0, 16, 32)] for value in kept.tolist()]
+
     def picture_of_memory(self) -> np.ndarray:
         """What a frame would show if video memory and the registers stayed as they are now."""
         return render(self.video_memory())

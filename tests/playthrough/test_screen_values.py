@@ -114,6 +114,33 @@ def test_a_sprite_that_changes_no_pixel_is_not_visible(play, scene, change):
     assert play(scene, change, "wait 2 frames", "expect not sprite_visible(0)") == ""
 
 
+# A sprite on lines 10 to 17. On line 80 a register or an attribute changes, until VBlank.
+MID_FRAME = r"""
+    .macro put address, value
+    ldr r0, =\address; ldr r1, =\value; strh r1, [r0]
+    .endm
+    .macro line number
+    ldr r0, =0x04000006; 1: ldrh r1, [r0]; cmp r1, #\number; bne 1b
+    .endm
+    .include "start.s"
+main:
+    put 0x05000202, 31; put 0x06010020, 0x1111
+2:  line 161; put 0x04000000, 0x1040; put 0x07000000, {y}; put 0x07000002, 30; put 0x07000004, 1
+    line 80; put {change}
+    b 2b
+"""
+
+
+@pytest.mark.parametrize(
+    "change", ["0x07000000, 0x200", "0x07000002, 300", "0x07000004, 9", "0x04000000, 0x40"]
+)
+def test_a_sprite_that_showed_before_a_change_in_mid_frame_is_visible(program_from, change):
+    for y, is_visible in ((10, True), (120, False)):
+        gba = GBA(program_from(MID_FRAME.format(y=y, change=change)))
+        gba.run(5)
+        assert (gba.screen.pixel(30, y) == 31) == gba.sprite(0).visible == is_visible
+
+
 def test_a_sprite_is_not_visible_before_a_frame_has_shown_it(scene):
     gba = GBA(scene)
     gba.run(3)

@@ -85,6 +85,9 @@ class Drawing(Record):
     picture_lost: int
 
 
+EARLIER_PLACES = 4  # of one sprite in one frame, that are kept
+
+
 class Beam(Record):
     """How far the renderer has got with `State.picture`."""
 
@@ -92,4 +95,7 @@ class Beam(Record):
     picture_start: int  # the time of line 0
     prepared_line: int  # the one whose sprites come from `prepared_oam`, or -1
     prepared_oam: Any = array(np.uint16, hw.OAM_SIZE // 2)
+    # For each sprite, the attributes with which it was on the screen before OAM was changed.
+    earlier_counts: Any = array(np.uint8, hw.OAM_SIZE // 8)
+    earlier_sprites: Any = array(np.int64, EARLIER_PLACES * hw.OAM_SIZE // 8)
     shown: Any = array(np.uint16, hw.HEIGHT * hw.WIDTH)  # the last whole picture, in mid-frame

@@ -8,12 +8,14 @@ from gbakit import hardware as hw
 from gbakit.hardware import HDRAW_CYCLES, HEIGHT, LINE_CYCLES, VBLANK_CYCLES
 from gbakit.machine.chips import lcd
 from gbakit.machine.core import regions
-from gbakit.machine.native import compiled, entry, external, inline
-from gbakit.machine.records.machine_parts import LCD_EVENT
+from gbakit.machine.native import compiled, entry, external, inline, wide
+from gbakit.machine.records.machine_parts import EARLIER_PLACES, LCD_EVENT
 from gbakit.machine.state import State
+from gbakit.machine.video.buffers import SPRITES
 
 # A picture is begun a line early, since a segment that is running may outlast the event.
 PREPARE = VBLANK_CYCLES - LINE_CYCLES
+AFFINE, HIDDEN = 0x100, 0x200  # in attribute 0; with both, the box is twice the size
 
 
 @external
@@ -37,6 +39,8 @@ def begin_picture(m: State) -> None:
             beam.shown[index] = m.picture[index]
     beam.drawn, beam.picture_start = 0, m.lcd.frame_start + VBLANK_CYCLES
     beam.prepared_line, m.drawing.picture_lost = -1, 0
+    for number in range(SPRITES):
+        beam.earlier_counts[number] = 0
     regions.open_video(m, False)
 
 
@@ -95,11 +99,29 @@ def before_change(m: State) -> None:
 
 
 @compiled
+def _note_sprites(m: State, first: int, last: int) -> None:
+    """Keep the attributes of the sprites on these lines, which the frame's end may not have."""
+    beam = m.beam
+    for number in range(SPRITES):
+        look = wide(m.oam[4 * number]) | (wide(m.oam[4 * number + 1]) << 16)
+        count, kind = wide(beam.earlier_counts[number]), look & (AFFINE | HIDDEN)
+        if kind == HIDDEN or count == EARLIER_PLACES:
+            continue
+        side = min(16 << (look >> 30), 64) << wide(kind == AFFINE | HIDDEN)  # at most
+        is_on_lines = ((first - look) & 255) < side or ((look - first) & 255) <= last - first
+        is_across = (((look >> 16) + side - 1) & 511) < hw.WIDTH + side - 1
+        attributes, at = look | (wide(m.oam[4 * number + 2]) << 32), EARLIER_PLACES * number + count
+        if is_on_lines and is_across and (not count or beam.earlier_sprites[at - 1] != attributes):
+            beam.earlier_sprites[at], beam.earlier_counts[number] = attributes, count + 1
+
+
+@compiled
 def before_oam_change(m: State) -> None:
     """After `before_change`. A line's sprites are prepared during the line before it."""
     beam = m.beam
     is_prepared = m.clock >= beam.picture_start + (beam.drawn - 1) * LINE_CYCLES + HDRAW_CYCLES
     if is_prepared and beam.prepared_line != beam.drawn and beam.drawn < HEIGHT:
+        _note_sprites(m, beam.prepared_line + 1, beam.drawn)
         beam.prepared_line = beam.drawn
         for index in range(hw.OAM_SIZE // 2):
             beam.prepared_oam[index] = m.oam[index]
