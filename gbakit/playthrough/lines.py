@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken, v_args
 
 from gbakit.base.language import tr
+from gbakit.base.text import closest
 from gbakit.console.interface import BUTTONS, button_mask
 from gbakit.playthrough import script as s
 from gbakit.playthrough.script import Directive
 from gbakit.program.values import parsing
 from gbakit.program.values import syntax as v
-from gbakit.program.values.parsing import closest
 from gbakit.program.values.syntax import ParseError
 
 CALL_FRAMES = 600

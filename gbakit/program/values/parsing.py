@@ -3,8 +3,7 @@
 import hashlib
 import io
 import re
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
 from functools import cache as memoize
 from functools import lru_cache
 from importlib.resources import files
@@ -15,6 +14,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from gbakit.base import cache
 from gbakit.base.language import tr
+from gbakit.base.text import closest
 from gbakit.program.values import syntax as v
 from gbakit.program.values.display_functions import DISPLAY_FUNCTIONS
 from gbakit.program.values.syntax import MOST_COLUMNS, ParseError
@@ -74,11 +74,6 @@ def require_plain_line(text: str) -> None:
     if control := re.search(r"[\x00-\x08\x0a-\x1f\x7f]", text):
         message = tr("this is a control character; save the file as UTF-8 text")
         raise ParseError(message, control.end(), name="control-character")
-
-
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that a mistyped word most resembles, if any does."""
-    return next(iter(get_close_matches(word.lower(), list(choices), 1)), None)
 
 
 def syntax_error(text: str, error: Unexpected, terminals: Mapping[str, str] = {}) -> ParseError:
