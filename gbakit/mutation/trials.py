@@ -15,6 +15,7 @@ from gbakit.debug.coverage import Coverage
 from gbakit.errors import InputError, ProgramError
 from gbakit.mutation.mutants import Mutant, mutants
 from gbakit.mutation.wide_loads import wide_loads
+from gbakit.playthrough.emulators import console_class
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, choose_in
@@ -109,8 +110,9 @@ class _Player:
         relevant = [each for each in self.baselines if line in each.lines]
         if not relevant:
             return Trial(mutant, "never ran")
+        suite = Suite(console_class("gbakit", recompile=False))  # this ROM is never run again
         for baseline in relevant:
-            result = Suite().play(baseline.scenario, changed)
+            result = suite.play(baseline.scenario, changed)
             new = sorted(name for name, _, _ in _finding_keys(result) - baseline.findings)
             if new or result.status != "passed":
                 return Trial(mutant, "caught", baseline.scenario.name, new[0] if new else "")

@@ -37,7 +37,7 @@ class _LoadWatcher(GBA):
     def __init__(
         self, program: Program, *, save: bytes | None, narrow: dict[int, Instruction]
     ) -> None:
-        super().__init__(program, checks=False, save=save)
+        super().__init__(program, checks=False, save=save, recompile=False)
         self._narrow, self._period = narrow, -1
         self._looks_left: dict[int, int] = {}
 
