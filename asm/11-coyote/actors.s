@@ -248,16 +248,17 @@ draw_storm:
     bx      lr
     .ltorg
 
-@ draw_orb: the sun or the moon, which is too far away to scroll at all. The
-@ moon grows as he nears the end, to almost twice its size.
+@ draw_orb: the sun or the moon, which is too far away to scroll at all. In the
+@ finale it grows as he nears the end, to almost twice its size.
 @   changes: r0, r1, r2, r3, r12
 draw_orb:
     push    {r4, lr}
     bl      level_record
     add     r0, r0, #LEVEL_ORB
     ldmia   r0, {r0, r1, r2}
-    ldr     r3, =ORBS_MOON
-    cmp     r2, r3
+    ldr     r3, =level
+    ldr     r3, [r3]
+    cmp     r3, #FINALE
     orr     r2, r2, #SPRITE_BEHIND_3
     ldr     r3, =ORBS_SHAPE
     popne   {r4, lr}

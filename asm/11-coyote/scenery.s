@@ -9,16 +9,23 @@
     .equ VIEW_ROWS,    SCREEN_HEIGHT / 16 + 1
     .equ VIEW_BYTES,   2 * VIEW_ROWS * MAP_ROW_BYTES
     .equ BANK_BYTES,   32
+    .equ VIEW_ROCK,    8            @ in a row of views
+    .equ VIEW_CELLS,   12
+    .equ VIEW_SHIFT,   4
 
     .section .rodata
     .balign 4
-views:                              @ each level's nearer layer: tiles, and map
-    .word near,    near_map
-    .word town,    town_map
-    .word canyon,  canyon_map
-    .word mine,    mine_map
-    .word needles, needles_map
-    .word pines,   pines_map
+@ views: each level's nearer layer and its rock, each as tiles and a map.
+views:
+    .word near,    near_map,    rock,    rock_map
+    .word town,    town_map,    adobe,   adobe_map
+    .word canyon,  canyon_map,  strata,  strata_map
+    .word mine,    mine_map,    ore,     ore_map
+    .word needles, needles_map, basalt,  basalt_map
+    .word flats,   flats_map,   salt,    salt_map
+    .word pueblo,  pueblo_map,  masonry, masonry_map
+    .word viaduct, viaduct_map, iron,    iron_map
+    .word pines,   pines_map,   granite, granite_map
 
     .bss
     .balign 4
@@ -33,9 +40,6 @@ scenery_init:
     push    {lr}
     ldr     r0, =far
     mov     r1, #VIEW_CHARS
-    bl      load_tiles
-    ldr     r0, =rock
-    mov     r1, #CELL_CHARS
     bl      load_tiles
     ldr     r0, =props
     mov     r1, #CELL_CHARS
@@ -57,10 +61,23 @@ scenery_init:
     bx      lr
     .ltorg
 
+@ level_view: the current level's row of views.
+@   out:     r0 = its address
+@   changes: r1
+level_view:
+    ldr     r0, =level
+    ldr     r1, [r0]
+    ldr     r0, =views
+    add     r0, r0, r1, lsl #VIEW_SHIFT
+    bx      lr
+    .ltorg
+
 @ draw_cells: fill cell_map from the part of the grid that the camera sees.
 @   changes: r0, r1, r2, r3, r12
 draw_cells:
-    push    {r4-r9, lr}
+    push    {r4-r10, lr}
+    bl      level_view
+    ldr     r10, [r0, #VIEW_CELLS]  @ r10 = the entries of this level's rock
     ldr     r0, =camera
     ldmia   r0, {r0, r1}
     bl      cell_at
@@ -89,13 +106,14 @@ draw_cells:
     add     r5, r5, #MAP_ROW_BYTES
     subs    r9, r9, #1
     bne     .Ldraw_cells_row
-    pop     {r4-r9, lr}
+    pop     {r4-r10, lr}
     bx      lr
     .ltorg
 
 @ cell_entries: choose a cell's picture. Rock has one for each set of
 @ neighbours, in four patterns that fit together.
-@   in:      r0 = letter, r4 = its address, r6 = legend, r7 = turn of a star
+@   in:      r0 = letter, r4 = its address, r6 = legend, r7 = turn of a star,
+@            r10 = the rock's entries
 @   out:     r1 = the upper two entries, r2 = the lower two
 @   changes: r0
 cell_entries:
@@ -119,33 +137,37 @@ cell_entries:
     cmp     r1, #JOINS              @ the highest trait: it sets the carry,
     adc     r0, r0, r0              @ which becomes the next bit of r0
     .endr
-    ldr     r1, =rock_map
+    mov     r1, r10
 .Lcell_entries_found:
     add     r1, r1, r0, lsl #3
     ldmia   r1, {r1, r2}
     bx      lr
     .ltorg
 
-@ show_view: in VBlank, load the level's nearer layer, unless it is there.
+@ show_view: in VBlank, load the level's view and rock, unless they are there.
 @   changes: r0, r1, r2, r3, r12
 show_view:
-    ldr     r0, =level
-    ldr     r0, [r0]
-    ldr     r1, =views
-    add     r1, r1, r0, lsl #3
+    push    {r4, lr}
+    bl      level_view
+    mov     r4, r0
     ldr     r2, =view
     ldr     r0, [r2]
-    cmp     r0, r1
-    bxeq    lr
-    str     r1, [r2]
-    ldmia   r1, {r0, r1}            @ tiles, map
-    push    {r1, lr}
+    cmp     r0, r4
+    beq     .Lshow_view_done
+    str     r4, [r2]
+    ldr     r0, [r4, #VIEW_ROCK]
+    mov     r1, #CELL_CHARS
+    bl      load_tiles
+    ldr     r0, [r4]
     mov     r1, #VIEW_CHARS
     bl      load_tiles
-    pop     {r1, lr}
     ldr     r0, =VRAM + NEAR_SCREEN * SCREENBLOCK_BYTES
+    ldr     r1, [r4, #4]
     mov     r2, #NEAR_MAP_BYTES     @ they are all of one size
-    b       dma_copy
+    bl      dma_copy
+.Lshow_view_done:
+    pop     {r4, lr}
+    bx      lr
     .ltorg
 
 @ show_scenery: in VBlank, copy the cells and the level's colours, and scroll.
@@ -158,11 +180,11 @@ show_scenery:
     mov     r2, #VIEW_BYTES
     bl      dma_copy
     ldr     r4, =game
-    mov     r0, #BG_PALETTE         @ bank 0 is the view's, and 1 the rock's
+    mov     r0, #BG_PALETTE         @ bank 0 is the sky's and the view's
     ldr     r1, =hours_palette
     ldr     r2, [r4, #GAME_LEVEL]
-    add     r1, r1, r2, lsl #6
-    mov     r2, #2 * BANK_BYTES
+    add     r1, r1, r2, lsl #5
+    mov     r2, #BANK_BYTES
     bl      dma_copy
     ldr     r0, =camera
     ldmia   r0, {r0, r1}

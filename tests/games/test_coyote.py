@@ -7,19 +7,21 @@ from pathlib import Path
 
 import pytest
 
+from gbakit.playthrough import parser
+from gbakit.playthrough.runner import Playthrough
+
 COYOTE = Path(__file__).parents[2] / "asm" / "11-coyote" / "coyote.s"
-ROUTES = Path(__file__).with_name("coyote_strict_routes.txt")
-FRAME = 280_896
+ROUTES = Path(__file__).with_name("coyote_strict.play")
+FRAME, LEVELS = 280_896, 9
 TITLE, PLAYING, OPTIONS, HURT, CLEARED, WON, LOST = range(7)
 PIXEL, CELL = 1 << 16, 1 << 20
-BUTTONS = {"R": "right", "L": "left", "A": "a", "B": "b"}
 
 
 @pytest.fixture
 def game(gba):
     console = gba(COYOTE)
     console.run_until(lambda: console.read("clock") > 0, within=30)
-    console.write("last_open", 5)
+    console.write("last_open", LEVELS - 1)
     yield console
     assert [str(finding) for finding in console.findings] == []
 
@@ -47,8 +49,8 @@ def test_random_input_finds_nothing_and_never_enters_a_wall(game):
     while game.frame < 20_000:
         if game.read("game_state") == HURT:
             send_to_a_fire(game, rng)
-        if game.frame > 3_300 * stint:  # Give every level its turn.
-            game.write("level", stint % 6)
+        if game.frame > 2_200 * stint:  # Give every level its turn.
+            game.write("level", stint % LEVELS)
             game.call("new_game", r4=game.address("hero"), r5=game.address("game"))
             stint += 1
         menus = 0.004 if game.read("game_state") in (PLAYING, HURT) else 0.08
@@ -66,30 +68,21 @@ def test_random_input_finds_nothing_and_never_enters_a_wall(game):
         counts = struct.unpack("<6I", game.read_bytes("forgiven", 24))
         helped |= {rule for rule, count in enumerate(counts) if count}
     assert states >= {TITLE, PLAYING, OPTIONS, HURT, LOST}
-    assert len(levels) == 6
+    assert len(levels) == LEVELS
     assert helped == set(range(6))
 
 
-@pytest.mark.parametrize("level", range(6))
-def test_each_level_can_be_cleared_with_no_forgiveness_and_no_slow_frame(game, level):
-    route = ROUTES.read_text(encoding="utf-8").split("\n", 1)[1].split("\n\n")[level]
-    for _ in range(level):
-        game.tap("right")
-    game.write("forgiveness", 0)
-    game.hold("start")
-    game.run(1)
-    busiest = game.busy_cycles  # This frame loads the level.
-    game.release()
-    game.run(1)
-    for buttons, frames in re.findall(r"([A-Z]*)(\d+)", route):
-        game.release()
-        game.hold(*(BUTTONS[letter] for letter in buttons))
-        for _ in range(int(frames)):
-            game.run(1)
-            busiest = max(busiest, game.busy_cycles)
-    assert (game.read("game_state"), game.read("falls")) == (CLEARED, 0)
+@pytest.mark.parametrize("scenario", parser.load(ROUTES).scenarios, ids=lambda each: each.name)
+def test_every_star_can_be_had_with_no_forgiveness_fall_or_slow_frame(gba, scenario):
+    game, busy = gba(COYOTE), []
+
+    def note(_):
+        if game.read("game_state") != TITLE:
+            busy.append(game.busy_cycles)
+
+    assert Playthrough(scenario, game, on_frame=note).run().ok
     assert game.read_bytes("forgiven", 24) == bytes(24)
-    assert busiest < FRAME
+    assert max(busy) < FRAME
 
 
 def test_the_worst_scene_fits_in_a_frame(game):
@@ -138,8 +131,8 @@ def test_only_a_better_result_replaces_a_saved_one(game):
         game.call("clear_level", r4=game.address("hero"))
         game.power_cycle()
         game.run(30)
-        saved = struct.unpack("<13I", game.read_bytes("progress", 52))
-        return saved[0], saved[1 + level], saved[7 + level]
+        saved = struct.unpack("<19I", game.read_bytes("progress", 76))
+        return saved[0], saved[1 + level], saved[1 + LEVELS + level]
 
     game.write("last_open", 0)
     assert clear(0, 5, 2000) == (1, 5, 2000)
@@ -149,16 +142,18 @@ def test_only_a_better_result_replaces_a_saved_one(game):
     game.tap("right")
     game.run(2)
     assert "9/" in game.screen_text and "33.4 s" in game.screen_text
-    assert clear(5, 1, 1)[0] < 6
+    assert clear(LEVELS - 1, 1, 1)[0] < LEVELS
 
 
-def test_each_level_has_its_own_view_and_gets_it_back(game):
-    views = []
-    for _ in range(7):
+def test_each_level_has_its_own_view_and_rock_and_gets_them_back(game):
+    views, rocks = [], []
+    for _ in range(LEVELS + 1):
         game.run(3)
         views.append(game.read_bytes(0x06000000 + 2048 * game.address("NEAR_SCREEN"), 1536))
+        rocks.append(game.read_bytes(0x06000000 + 16384 * game.address("CELL_CHARS"), 1024))
         game.tap("right")
-    assert len(set(views)) == 6 and views[0] == views[6]
+    for shown in (views, rocks):
+        assert len(set(shown)) == LEVELS and shown[0] == shown[-1]
 
 
 def test_the_finale_ends_with_the_storm_gone_a_larger_moon_and_sparks(game):
