@@ -3,6 +3,7 @@
 
     .equ    SHRINE_BYTES,        12     @ x, y, site
     .equ    SHRINE_REACH,        2      @ crossings from the last, at first
+    .equ    CAMP_PEACE,          ROAD_EVERY @ cells from the camp with no shrine
     .equ    WIDEN_SHIFT,         3      @ one further, every eight tries
     .equ    CHECKPOINT_VERSION,  1
 
@@ -59,8 +60,8 @@ stray:
     mla     r0, r1, r3, r0
     bx      lr
 
-@ place_shrines: put each at a crossing near the last one, in a kind of biome
-@ that has no shrine yet.
+@ place_shrines: put each at a crossing near the last one but not near the
+@ camp, in a kind of biome that has no shrine yet.
 @   changes: r0-r3, r12
 place_shrines:
     push    {r4-r10, lr}
@@ -89,10 +90,12 @@ place_shrines:
     mov     r1, r10, lsr #16
     bl      stray
     mov     r10, r0                     @ r9, r10 = the crossing to try
-    ldr     r0, =CAMP
-    cmp     r9, r0
-    cmpeq   r10, r0
-    beq     .Lplace_shrines_try
+    ldr     r0, =CAMP - CAMP_PEACE
+    sub     r1, r9, r0
+    sub     r2, r10, r0
+    cmp     r1, #2 * CAMP_PEACE
+    cmpls   r2, #2 * CAMP_PEACE
+    bls     .Lplace_shrines_try         @ a king must not be the first fight
     mov     r0, r9
     mov     r1, r10
     far_call biome_at

@@ -252,10 +252,11 @@ def test_every_world_has_its_shrines_at_crossings_in_three_biomes(plain):
         assert len({game.call("biome_at", r0=x, r1=y).r0 for x, y in places.tolist()}) == 3
         legs = abs(np.diff([[plain.camp] * 2, *places], axis=0)).max(axis=1)
         assert legs.min() >= 50
+        assert abs(places - plain.camp).max(axis=1).min() >= 100
         quests.add(places.tobytes())
         journeys.append(legs.sum())
     assert len(quests) > 90
-    assert (min(journeys), np.median(journeys), max(journeys)) == (200, 300, 550)
+    assert (min(journeys), np.median(journeys), max(journeys)) == (250, 350, 550)
 
 
 @pytest.mark.parametrize("mishap", ["a fall", "a power cut", "Select"])
