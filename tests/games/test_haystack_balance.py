@@ -94,16 +94,16 @@ def program():
 
 
 def test_one_shaft_where_the_magnet_points_usually_finds_the_needle(program):
-    assert sum(Farmer(program, stack).wins(follow_the_magnet) for stack in range(5)) >= 3
+    assert sum(Farmer(program, stack).wins(follow_the_magnet) for stack in range(100, 105)) >= 3
 
 
-@pytest.mark.parametrize("stack", range(2))
+@pytest.mark.parametrize("stack", range(100, 102))
 def test_mowing_without_clues_runs_out_of_time(program, stack):
     assert not Farmer(program, stack).wins(mow)
 
 
 def test_mowing_with_yesterdays_vacuum_can_still_run_out_of_time(program):
-    farmer = Farmer(program, 2)
+    farmer = Farmer(program, 100)
     farmer.game.write("owned", 0b1111)
     farmer.game.write("tool", farmer.game.address("ITEM_VACUUM"))
     farmer.game.call("start_day", r0=2)
