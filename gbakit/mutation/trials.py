@@ -4,6 +4,7 @@ import os
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -18,6 +19,7 @@ from gbakit.mutation.wide_loads import wide_loads
 from gbakit.playthrough.emulators import console_class
 from gbakit.playthrough.result import Result
 from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.shared_openings import Bookmarks, find_openings
 from gbakit.playthrough.suite import Suite, choose_in
 from gbakit.program import Program
 from gbakit.program.loading import SOURCE_SUFFIXES
@@ -111,8 +113,9 @@ class _Player:
         if not relevant:
             return Trial(mutant, "never ran")
         suite = Suite(console_class("gbakit", recompile=False))  # this ROM is never run again
-        for baseline in relevant:
-            result = suite.play(baseline.scenario, changed)
+        bookmarks, openings = Bookmarks(), find_openings([each.scenario for each in relevant])
+        for baseline, opening in zip(relevant, openings, strict=True):
+            result = suite.play(baseline.scenario, changed, run=partial(bookmarks.run, opening))
             new = sorted(name for name, _, _ in _finding_keys(result) - baseline.findings)
             if new or result.status != "passed":
                 return Trial(mutant, "caught", baseline.scenario.name, new[0] if new else "")
