@@ -34,17 +34,21 @@ class _Stores(NamedTuple):
 
 
 _known: WeakKeyDictionary[Program, dict[frozenset[int], _Stores | None]] = WeakKeyDictionary()
+_of_moments: WeakKeyDictionary[IncidentContext, tuple[set[int], frozenset[int]]]
+_of_moments = WeakKeyDictionary()
 
 
 def may_store(ctx: IncidentContext, start: int, size: int = 2) -> bool:
     """Without the source, any store may come."""
     if not ctx.program.sources.files:
         return True
-    variables = _variables(ctx)
-    entries, known = _entries(ctx, variables), _known.setdefault(ctx.program, {})
+    if ctx not in _of_moments:
+        variables = _variables(ctx)
+        _of_moments[ctx] = variables, _entries(ctx, variables)
+    (variables, entries), known = _of_moments[ctx], _known.setdefault(ctx.program, {})
     if entries not in known:
         if len(known) >= _MOST_KNOWN:
-            return True
+            known.clear()
         known[entries] = _scan(ctx, entries)
     stores, wanted = known[entries], range(start, start + size)
     if stores is None or any(_overlap(one, wanted) for one in stores.fixed):

@@ -1,10 +1,12 @@
 """Which colours a layer or a sprite shows, and what is wrong if some were never written."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
-from gbakit.checks.picture.scene import PALETTE, SPRITE_COLOURS, VRAM, Layer
+from gbakit.checks.picture.scene import PALETTE, SPRITE_COLOURS, TILE_BYTES, VRAM, Layer
 from gbakit.checks.picture.set_up import SetUp, Suspicion
 from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
@@ -25,11 +27,20 @@ def layer_colours(set_up: SetUp, layer: Layer) -> np.ndarray:
     if layer.colours == 256:
         return np.flatnonzero(np.bincount(data.ravel(), minlength=1)[1:]) + 1
     of_tile, of_bank = np.zeros(1024, np.int64), np.zeros(BANK, np.int64)
-    of_tile[layer.shown_tiles] = np.bitwise_or.reduce(_COLOURS_OF_BYTE[data], axis=1)
+    of_tile[layer.shown_tiles] = _colours_of_tiles(data.tobytes())
     entries = layer.entries[layer.on_screen]
-    entries = entries[entries != 0] if entries.any() else entries[:1]  # the rest is only cleared
+    if np.count_nonzero(entries):
+        entries = entries[entries != 0]  # the rest is only cleared
     np.bitwise_or.at(of_bank, entries >> 12, of_tile[entries & 1023])
     return np.flatnonzero(of_bank[:, None] & _BITS & ~1)
+
+
+@lru_cache(maxsize=64)
+def _colours_of_tiles(data: bytes) -> np.ndarray:
+    """A bit for each of the 16 that a tile has."""
+    rows = np.frombuffer(data, np.uint8).reshape(-1, TILE_BYTES)
+    colours: np.ndarray = np.bitwise_or.reduce(_COLOURS_OF_BYTE.take(rows), axis=1)
+    return colours
 
 
 def unwritten_colours(
@@ -125,7 +136,12 @@ def shown_colours(set_up: SetUp, sprites: bool) -> np.ndarray:
 
 def looks_like_256_colours(data: np.ndarray) -> bool:
     """Whether tiles that are read 4 bits to a pixel are striped, having a byte to a pixel."""
-    rows = data.reshape(-1, 4)
+    return _is_striped(data.tobytes())
+
+
+@lru_cache(maxsize=256)
+def _is_striped(data: bytes) -> bool:
+    rows = np.frombuffer(data, np.uint8).reshape(-1, 4)
     inked = rows[rows.any(axis=1)]
     if len(inked) < 4:
         return False

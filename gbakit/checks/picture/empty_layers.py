@@ -13,7 +13,7 @@ from gbakit.checks.picture.set_up import SetUp, Suspicion
 
 
 def is_empty(set_up: SetUp, layer: Layer) -> bool:
-    return not set_up.have_ink(set_up.tiles_of(layer), layer.tile_bytes).any()
+    return not np.count_nonzero(set_up.have_ink(set_up.tiles_of(layer), layer.tile_bytes))
 
 
 def faults(set_up: SetUp) -> Iterator[Suspicion]:

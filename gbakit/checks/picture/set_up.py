@@ -22,7 +22,7 @@ from gbakit.checks.picture.scene import (
     Scene,
     Sprite,
 )
-from gbakit.machine.chips.dma import AT_HBLANK
+from gbakit.machine.chips import dma
 from gbakit.machine.provenance import Writer
 from gbakit.machine.video import sprites as obj
 from gbakit.program import Program
@@ -82,14 +82,18 @@ class SetUp:
             and not self.scene.memory.palette.any()
         ):
             self.tiled = []  # a bitmap in the wrong mode, which `nothing-displayed` names
+        io, palette, oam, vram = self.scene.memory
+        self._by_area = {hw.IO: io, hw.PALETTE: palette, hw.OAM: oam, hw.VRAM: vram.view(np.uint16)}
         self._wipes: dict[int, bool] = {}
         self._tiles: dict[int, np.ndarray] = {}
         self._names_lines = False
 
     def writer(self, *addresses: int) -> Writer | None:
         """The writer of the first of these that has one, through any shadow in RAM."""
-        writes = (self.provenance.origin(address) for address in addresses)
-        return next((write.writer for write in writes if write), None)
+        for address in addresses:
+            if write := self.provenance.origin(address):
+                return write.writer
+        return None
 
     @property
     def display_writer(self) -> Writer | None:
@@ -109,29 +113,33 @@ class SetUp:
 
     def is_set(self, address: int) -> bool:
         """Whether a halfword has been written, other than by the clearing of all around it."""
-        return bool(self.are_set(np.array([address]))[0])
+        number, region = self.provenance.writer_number(address), address & 0xFF000000
+        if not number:
+            return False
+        halves = self._halves(region)
+        is_zero = not halves.item(min((address - region) >> 1, len(halves) - 1))
+        return not (is_zero and self._is_wipe(number, region))
 
     def are_set(self, addresses: np.ndarray) -> np.ndarray:
         """The same for some halfwords of one region."""
-        region = int(addresses.flat[0]) & 0xFF000000
         owners = self.provenance.writer_numbers_at(addresses)
+        return self._not_wiped(addresses.item(0) & 0xFF000000, owners, self.halves_at(addresses))
+
+    def _not_wiped(self, region: int, owners: np.ndarray, halves: np.ndarray) -> np.ndarray:
         written: np.ndarray = owners != 0
-        zeros = written & (self.halves_at(addresses) == 0)
-        for number in np.flatnonzero(np.bincount(owners[zeros])).tolist():
-            if self._is_wipe(number, region):
+        for number in np.bincount(owners[halves == 0]).nonzero()[0].tolist():
+            if number and self._is_wipe(number, region):
                 written &= owners != number
         return written
 
     def halves_at(self, addresses: np.ndarray) -> np.ndarray:
         """What some halfwords of one region hold."""
-        region = int(addresses.flat[0]) & 0xFF000000
+        region = addresses.item(0) & 0xFF000000
         values: np.ndarray = self._halves(region).take((addresses - region) >> 1, mode="clip")
         return values
 
     def _halves(self, region: int) -> np.ndarray:
-        memory = self.scene.memory
-        by_area = {hw.IO: memory.io, hw.PALETTE: memory.palette, hw.OAM: memory.oam}
-        return by_area.get(region >> 24, memory.vram.view(np.uint16))
+        return self._by_area.get(region >> 24, self._by_area[hw.VRAM])
 
     def _is_wipe(self, number: int, region: int) -> bool:
         if number not in self._wipes:
@@ -147,16 +155,15 @@ class SetUp:
 
     @cached_property
     def _ink(self) -> np.ndarray:
-        words = self.scene.memory.vram.view(np.uint64)
-        # A map may name tiles past the end of VRAM.
-        ink = (words[0::4] | words[1::4] | words[2::4] | words[3::4]) != 0
+        # A tile's four flags are one word. A map may name tiles past the end of VRAM.
+        ink = (self.scene.memory.vram.view(np.uint64) != 0).view(np.uint32) != 0
         return np.concatenate([ink, np.zeros(1024, bool)])
 
     def have_ink(self, tiles: np.ndarray, size: int = TILE_BYTES) -> np.ndarray:
         """Whether the tile at each address has any pixel that is not transparent."""
         first = (tiles - VRAM) // TILE_BYTES
-        ink: np.ndarray = self._ink[first] | self._ink[first + (size > TILE_BYTES)]
-        return ink
+        ink: np.ndarray = self._ink[first]
+        return ink | self._ink[first + 1] if size > TILE_BYTES else ink
 
     def inked_tiles(self, start: int, end: int) -> np.ndarray:
         """The addresses of the 32-byte tiles with ink, between two offsets in VRAM."""
@@ -166,7 +173,7 @@ class SetUp:
     def are_missing(self, tiles: np.ndarray, size: int = TILE_BYTES) -> np.ndarray:
         """Whether the tile at each address was never written."""
         missing = ~self.have_ink(tiles, size)
-        if missing.any():
+        if np.count_nonzero(missing):
             halves = np.minimum(tiles[missing][:, None] + np.arange(0, size, 2), VRAM + 0x17FFE)
             missing[missing] = ~self.are_set(halves).any(axis=1)
         return missing
@@ -174,11 +181,16 @@ class SetUp:
     @cached_property
     def colours_set(self) -> np.ndarray:
         """For each index through both palettes, whether it was written."""
-        return self.are_set(PALETTE + np.arange(0, hw.PALETTE_SIZE, 2))
+        owners = self.provenance.writer_numbers(PALETTE, hw.PALETTE_SIZE)
+        return self._not_wiped(PALETTE, owners, self.scene.memory.palette)
 
     def is_text(self, layer: Layer) -> bool:
         """Whether the library set a layer up, as it does only for its text."""
-        writer = self.writer(layer.control_address) if layer.number == 0 else None
+        return layer.number == 0 and self._has_text
+
+    @cached_property
+    def _has_text(self) -> bool:
+        writer = self.writer(IO + hw.BG0CNT)
         return writer is not None and not is_own(self.program, writer)
 
     def tiles_of(self, layer: Layer) -> np.ndarray:
@@ -190,7 +202,9 @@ class SetUp:
     def tile_data(self, tiles: np.ndarray, size: int) -> np.ndarray:
         """A row of bytes for the tile at each address."""
         rows = self.scene.memory.vram.reshape(-1, TILE_BYTES)
-        first = (tiles.ravel()[:, None] - VRAM) // TILE_BYTES + np.arange(size // TILE_BYTES)
+        first = (tiles.ravel() - VRAM) // TILE_BYTES
+        if size > TILE_BYTES:
+            first = first[:, None] + np.arange(size // TILE_BYTES)
         return rows.take(first, axis=0, mode="clip").reshape(-1, size)
 
     def stray_maps(self, layer: Layer) -> list[int]:
@@ -221,12 +235,16 @@ class SetUp:
     @cached_property
     def placed(self) -> list[Sprite]:
         """The sprites on the screen, whether or not sprites are on; but not entries of zeros."""
-        oam = self.scene.memory.oam.reshape(-1, 4)
-        is_used = (oam[:, 0] | oam[:, 1] | oam[:, 2]) != 0
-        is_used &= (oam[:, 0] & (obj.AFFINE | obj.HIDDEN)) != obj.HIDDEN
-        is_used &= ((oam[:, 1] & _SIGN_OF_X) != _SIGN_OF_X) | ((oam[:, 0] & obj.AFFINE) != 0)
-        is_used &= ((oam[:, 0] & 255) < hw.HEIGHT) | ((oam[:, 0] & 255) > 192)
-        sprites = (Sprite(self.scene.memory, number) for number in np.flatnonzero(is_used).tolist())
+        oam = self.scene.memory.oam.tolist()
+        entries = enumerate(zip(oam[0::4], oam[1::4], oam[2::4], strict=True))
+        sprites = (
+            Sprite(self.scene.memory, number)
+            for number, (first, second, third) in entries
+            if (first & (obj.AFFINE | obj.HIDDEN)) != obj.HIDDEN
+            and (first or second or third)
+            and not hw.HEIGHT <= (first & 255) <= 192
+            and ((second & _SIGN_OF_X) != _SIGN_OF_X or first & obj.AFFINE)
+        )
         return [sprite for sprite in sprites if sprite.is_on_screen and sprite.mode != "forbidden"]
 
     @cached_property
@@ -255,8 +273,8 @@ class SetUp:
 
     def load_at(self, address: int) -> Load | None:
         """The load whose data is at an address now."""
-        number = int(self.provenance.writer_numbers(address, 2)[0])
-        return self._loads_by_writer.get(number)
+        loads = self._loads_by_writer
+        return loads.get(self.provenance.writer_number(address)) if loads else None
 
     def is_load(self, writer_number: int) -> bool:
         return writer_number in self._loads_by_writer
@@ -323,8 +341,7 @@ class SetUp:
         return bool(self.ctx.io(hw.IE) & _RASTER_INTERRUPTS and self.ctx.io(hw.DISPSTAT) & 0x30)
 
     def _runs_each_line(self, channel: int) -> bool:
-        dma = self.ctx.dma(channel)
-        return dma.is_on and (dma.control >> 12) & 3 == AT_HBLANK
+        return dma.timing(self.scene.memory.io, channel) == dma.AT_HBLANK
 
 
 def _returns(found: Instruction) -> bool:

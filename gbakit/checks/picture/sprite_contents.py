@@ -250,14 +250,15 @@ def _transparent(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
     """Beside sprites that show, a blank one is a space or a spare, unless it was written alone."""
     first = _TILES + TILE_BYTES * sprite.tile
     writer = set_up.writer(first)
-    found = blank_tiles(sprite.name, first, writer)
     if writer is None or set_up.have_ink(sprite.tile_addresses(), sprite.tile_bytes).any():
         return None
     is_alone = writer.start == first and writer.end <= int(sprite.tile_addresses().max()) + 64
     changes = (first, writer.end - first), (sprite.address + 4, 2)
     if is_alone and sprite.tile and not any(may_store(set_up.ctx, *span) for span in changes):
-        return found
-    return None if _shows_other_sprites(set_up) else found._replace(remedies=())
+        return blank_tiles(sprite.name, first, writer)
+    if _shows_other_sprites(set_up):
+        return None
+    return blank_tiles(sprite.name, first, writer)._replace(remedies=())
 
 
 def _shifted(set_up: SetUp, sprite: Sprite, written: np.ndarray) -> Suspicion | None:

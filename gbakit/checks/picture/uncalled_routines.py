@@ -38,12 +38,16 @@ def faults(set_up: SetUp) -> Iterator[Suspicion]:
 
 def _unnamed(program: Program) -> list[Routine]:
     """The program's routines whose names stand only once in its source."""
-    own = [path for path in program.sources.files if not is_library(program, path)]
+    own = {path for path in program.sources.files if not is_library(program, path)}
     routines = [one for one in program.routines if one.path in own and one.name != "main"]
     if any(path.suffix.lower() in (".c", ".cpp") for path in own):
         return []
     text = "\n".join(line for path in own for line in program.sources.file(path).masked_lines)
-    return [one for one in routines if text.count(one.name) == 1 and one.start != hw.ROM << 24]
+    words = text.split()
+    whole, text = set(words), " ".join(words)
+    # Most stand once with a colon and once without, which spares the search.
+    rare = [one for one in routines if not {one.name, f"{one.name}:"} <= whole]
+    return [one for one in rare if text.count(one.name) == 1 and one.start != hw.ROM << 24]
 
 
 def _entry(program: Program, routine: Routine) -> int:

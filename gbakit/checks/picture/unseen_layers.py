@@ -137,8 +137,11 @@ def is_opaque(set_up: SetUp, layer: Layer) -> bool:
     if layer.kind == "bitmap":
         page = set_up.scene.memory.vram[layer.bitmap_address & 0x1FFFF :][: hw.MODE_4_PAGE]
         return set_up.scene.mode == 3 or (set_up.scene.mode == 4 and bool(page.all()))
-    data = set_up.tile_data(set_up.tiles_of(layer), layer.tile_bytes)
-    return bool(data.size and (data if layer.colours == 256 else _HAS_COLOUR[data]).all())
+    tiles = set_up.tiles_of(layer)
+    if not len(tiles) or set_up.scene.memory.vram[tiles.item(0) - VRAM :][:1].tolist() == [0]:
+        return False  # as for most layers, whose first tile is blank
+    data = set_up.tile_data(tiles, layer.tile_bytes)
+    return bool((data if layer.colours == 256 else _HAS_COLOUR.take(data)).all())
 
 
 def uncovering(number: int, cover: Layer) -> tuple[Remedy, ...]:
