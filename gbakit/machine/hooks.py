@@ -35,6 +35,8 @@ from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
 from gbakit.machine.state import State
 
+WAITING_STORES = (hw.IME, hw.POSTFLG + 1)
+
 
 @inline
 def powered_on(m: State) -> None:
@@ -270,7 +272,9 @@ def storing_to_chip(m: State, address: int, size: int, value: int) -> None:
 
 @inline
 def accessing_io(m: State, address: int, size: int, value: int, stores: bool) -> None:
-    """An aligned load or store in the I/O region."""
+    """An aligned load or store in the I/O region. The BIOS's own, as it waits, say nothing."""
+    if m.cpu.pc < hw.BIOS_SIZE and m.dma.active < 0 and (address & 0xFFFFFF) in WAITING_STORES:
+        return
     usage_checks.accessing_io(m, address, size, value, stores)
     access_checks.accessing_io(m, address, size, value, stores)
     if stores and (address & 0xFFFFFF) < hw.IO_SIZE:

@@ -84,7 +84,7 @@ def abandon(m: State) -> None:
     m.cpu.lead = out_of_sequence(m, m.cpu.pc)
 
 
-@compiled
+@inline
 def spend(m: State, address: int, cycles: int) -> None:
     """The CPU spends cycles on data at an address, or with address 0, on its own."""
     if regions.is_cartridge(address):

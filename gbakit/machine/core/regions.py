@@ -8,6 +8,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.machine.memory_map import EWRAM_AT, IWRAM_AT, OAM_AT, PALETTE_AT, ROM_AT, VRAM_AT
 from gbakit.machine.native import compiled, inline, wide
+from gbakit.machine.records import ir
 from gbakit.machine.state import State
 
 FIRST_WAITS = np.array([4, 3, 2, 8])
@@ -209,10 +210,13 @@ def power_on(m: State) -> None:
         region = m.bus.regions[area]
         region.base, region.mask = BASES[area], 0xFFFFFF
         region.readable = region.writable = SIZES[area]
+        region.seen_as = ir.SEEN_ELSEWHERE if SIZES[area] else 0
         if area <= hw.IWRAM:
+            region.seen_as = ir.SEEN_EWRAM if area == hw.EWRAM else ir.SEEN_IWRAM
             region.mask, region.byte_writable = SIZES[area] - 1, SIZES[area]
     for area in range(hw.ROM, hw.EEPROM):
         region = m.bus.regions[area]
         region.base, region.mask, region.readable = ROM_AT, hw.ROM_SIZE - 1, m.rom_size
+        region.seen_as = ir.SEEN_ROM if area <= hw.ROM + 1 else ir.SEEN_ELSEWHERE
     m.bus.memory_control = DEFAULT_MEMORY_CONTROL
     set_wait_states(m)

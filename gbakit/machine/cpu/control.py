@@ -57,8 +57,8 @@ def exit_to(m: State, key: int) -> None:
 
 
 @inline
-def jump(m: State, op: Operation) -> None:
-    """Go to an address that is in a register."""
+def jump(m: State, op: Operation) -> int:
+    """Go to an address that is in a register, and give its key."""
     r = registers(m)
     address = (wide(r[op.rn]) + op.constant) & WORD
     thumb = (address if op.flags & ir.EXCHANGES else op.pc) & 1
@@ -73,7 +73,7 @@ def jump(m: State, op: Operation) -> None:
     target = address | 1 if thumb else address & ~3
     prefetch.refill(m, op.halfword_cycles, target)
     hooks.jumped(m, op, target)
-    exit_to(m, target)
+    return target
 
 
 @compiled

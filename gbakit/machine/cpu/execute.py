@@ -20,6 +20,8 @@ from gbakit.machine.state import State
 from gbakit.machine.system import bus
 from gbakit.machine.translator.decode import rotate
 
+IN_RAM = ir.SEEN_EWRAM | ir.SEEN_IWRAM  # where a slow store may only have been the first
+
 
 @primitive
 def next_operation(op: Operation) -> Operation:  # type: ignore[empty-body]
@@ -37,8 +39,8 @@ def _count_slow(m: State) -> None:
 
 
 @inline
-def _note_region(op: Operation, address: int) -> None:
-    op.seen |= 1 << ((address >> 24) & 7)
+def _note_region(m: State, op: Operation, address: int) -> None:
+    op.seen |= m.bus.regions[(address >> 24) & 0xFF].seen_as
 
 
 @inline
@@ -102,7 +104,7 @@ def _load(
     else:
         value, cycles = regions.load(m, at, size), regions.access_cycles(m, address, size)
         registers(m)[op.rd] = signed(value, 8 * size) if sign else value
-        _note_region(op, address)
+        _note_region(m, op, address)
         _go_on(m, op, clock, lead, cycles + 1, address)
 
 
@@ -118,6 +120,7 @@ def _store_slowly(
 ) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
     _count_slow(m)
+    op.seen |= m.bus.regions[(address >> 24) & 0xFF].seen_as & IN_RAM
     bus.write_slowly(m, address, size, value)
     prefetch.spend(m, address, regions.access_cycles(m, address, size))
     _go_on_or_leave(m, op)
@@ -133,7 +136,7 @@ def _store(
     else:
         cycles = regions.access_cycles(m, address, size)
         bus.store_plain(m, at, size, value)
-        _note_region(op, address)
+        _note_region(m, op, address)
         _go_on(m, op, clock, lead, cycles, address)
 
 
@@ -175,6 +178,7 @@ def _fill(m: State, op: Operation, clock: int, size: int) -> int:
 def _many_slowly(m: State, op: Operation, clock: int, lead: int, start: int) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
     _count_slow(m)
+    op.seen |= m.bus.regions[(start >> 24) & 0xFF].seen_as & IN_RAM
     r, mode, stores = registers(m), m.cpu.control, op.kind == ir.STORE_MANY
     address, listed, moved = start, wide(op.registers), wide(r[op.rn]) + op.scale
     base = wide(op.writeback)
@@ -210,7 +214,7 @@ def _many(m: State, op: Operation, clock: int, lead: int, stores: bool) -> None:
         _many_slowly(m, op, clock, lead, address)
         return
     r[op.writeback] = base + op.scale
-    _note_region(op, address)
+    _note_region(m, op, address)
     index, differences = at >> 2, 0
     while listed:
         if stores:
@@ -359,7 +363,7 @@ def do_multiply(m: State, op: Operation, clock: int, lead: int) -> None:
 @entry
 def do_jump(m: State, op: Operation, clock: int, lead: int) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
-    control.jump(m, op)
+    control.exit_to(m, control.jump(m, op))
 
 
 @entry

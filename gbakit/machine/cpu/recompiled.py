@@ -72,37 +72,14 @@ def _take_branch(m: State, segment: Segment) -> int:
 
 
 @inline
-def _perform_rest(m: State, segment: Segment, op: Operation) -> None:
-    """From the operation at which recompiled code stopped."""
-    if op.kind == ir.JUMP:  # with no condition left to test
-        m.cpu.pc = op.pc
-        control.jump(m, op)
-        return
-    slow_runs = segment.slow_runs
-    execute.call_handler(op.handler, m, op, m.clock, m.cpu.lead)
-    if segment.slow_runs == slow_runs and op.kind <= ir.STORE_MANY:
-        segment.runs += 1
-        segment.misses += 1
+def _jump(m: State, op: Operation) -> int:
+    m.cpu.pc = op.pc
+    return segments.decoded(m, control.jump(m, op))
 
 
 @inline
-def _run_from(m: State, slot: int) -> int:
-    """Run an admitted segment, and any that its translation leads to. Give the slot to go on at."""
-    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
-    place = _call(m, segment)
-    if place == REFUSED:
-        m.translator.previous = slot
-        segment.runs += 1
-        execute.perform(m, segment.operations[0], m.clock, m.cpu.lead)
-    else:
-        slot = wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
-        m.translator.previous, position = slot, place & ((1 << POSITION_BITS) - 1)
-        segment = m.cache.segments[slot & (ir.SLOTS - 1)]
-        if position == TAKES:
-            return _take_branch(m, segment)
-        if position >= HAS_TAKEN:
-            return wide(segment.following if position == FALLS else segment.taken)
-        _perform_rest(m, segment, segment.operations[position])
+def _after_operations(m: State, segment: Segment) -> int:
+    """End a segment, and give the slot to go on at."""
     slot, m.translator.jumped_to = m.translator.jumped_to, 0
     if slot or not m.translator.previous:
         return slot if m.translator.previous else DIVERTED
@@ -114,22 +91,58 @@ def _run_from(m: State, slot: int) -> int:
     return _take_branch(m, segment) if takes else wide(segment.following)
 
 
+@inline
+def _go_on_from(m: State, place: int) -> int:
+    """The same, from where recompiled code stopped."""
+    slot = wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
+    m.translator.previous, position = slot, place & ((1 << POSITION_BITS) - 1)
+    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+    if position == TAKES:
+        return _take_branch(m, segment)
+    if position >= HAS_TAKEN:
+        return wide(segment.following if position == FALLS else segment.taken)
+    op = segment.operations[position]
+    if op.kind == ir.JUMP:  # with no condition left to test
+        return _jump(m, op)
+    slow_runs = segment.slow_runs
+    execute.call_handler(op.handler, m, op, m.clock, m.cpu.lead)
+    if segment.slow_runs == slow_runs and op.kind <= ir.STORE_MANY:
+        segment.runs += 1
+        segment.misses += 1
+    return _after_operations(m, segment)
+
+
+@inline
+def _interpret(m: State, slot: int) -> int:
+    """The same, from an admitted segment's start."""
+    segment = m.cache.segments[slot & (ir.SLOTS - 1)]
+    m.translator.previous = slot
+    segment.runs += 1
+    execute.perform(m, segment.operations[0], m.clock, m.cpu.lead)
+    return _after_operations(m, segment)
+
+
 @compiled
 def run(m: State, slot: int, time: int, lead: int) -> None:
     """In the block hook of an admitted segment that has a translation."""
-    translator = m.translator
+    translator, is_admitted = m.translator, True
     m.clock, m.cpu.lead, translator.is_away = time, lead, 1
-    while True:
-        slot = _run_from(m, slot)
-        if slot == NEEDS_UNICORN:
-            unicorn.go_to(m, segments.past_hook(translator.previous))
-            break
-        if slot != DIVERTED and not routing.must_ask(m, slot, m.clock):
-            continue
-        if slot == DIVERTED or not routing.admit(m, slot):
+    while slot != NEEDS_UNICORN:
+        if slot == DIVERTED:
             slot = translator.admitted
             if slot == routing.STOP:
-                unicorn.uc_emu_stop(translator.unicorn)
                 break
-            routing.admit(m, slot)
+            is_admitted = routing.admit(m, slot)
+        place = _call(m, m.cache.segments[slot & (ir.SLOTS - 1)])  # it makes its own tests
+        if place != REFUSED:
+            slot, is_admitted = _go_on_from(m, place), False
+        elif is_admitted or not routing.must_ask(m, slot, m.clock):
+            slot, is_admitted = _interpret(m, slot), False
+        else:
+            is_admitted = routing.admit(m, slot)
+            slot = slot if is_admitted else DIVERTED
     translator.is_away = 0
+    if slot == NEEDS_UNICORN:
+        unicorn.go_to(m, segments.past_hook(translator.previous))
+    else:
+        unicorn.uc_emu_stop(translator.unicorn)

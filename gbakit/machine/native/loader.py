@@ -39,6 +39,7 @@ SHARED = (
     *("state.py", "video/buffers.py"),
 )
 
+cache_names: dict[str, str] = {}  # of the units that this process has asked for
 _loaded: set[str] = set()
 _log = logging.getLogger("gbakit")
 
@@ -165,11 +166,12 @@ def _compile(units: list[str]) -> dict[str, bytes]:
 
 def compiled(*units: str) -> dict[str, bytes]:
     """Each unit's object code. Of processes that lack it, one compiles and the others wait."""
-    code = {unit: cache.read(cache_name(unit)) or b"" for unit in units}
+    cache_names.update({unit: cache_name(unit) for unit in units})
+    code = {unit: cache.read(cache_names[unit]) or b"" for unit in units}
     if not all(code.values()):
         waiting = tr("Waiting for another gbakit, which is compiling the console.")
         with cache.alone("compile", on_wait=lambda: _log.warning(waiting)):
-            code = {unit: cache.read(cache_name(unit)) or b"" for unit in units}
+            code = {unit: cache.read(cache_names[unit]) or b"" for unit in units}
             if missing := [unit for unit in units if not code[unit]]:
                 code |= _compile(missing)
     return code

@@ -122,7 +122,7 @@ class _Function:
         for key, head in self._heads.items():
             placed = self._members[key]
             first = placed.segment.operations[:1]
-            if all(map(operations.can_write, first)):
+            if all(op.kind == ir.JUMP or operations.can_write(op) for op in first):
                 cases.append(head.block)
                 placed.entry = len(cases)
                 head.times.append((time, "%start"))

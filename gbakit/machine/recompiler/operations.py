@@ -7,6 +7,7 @@ returns before it has changed anything, and the operation's own handler does it.
 from typing import Any, NamedTuple
 
 from gbakit import hardware as hw
+from gbakit.machine import marks
 from gbakit.machine.core import prefetch, regions
 from gbakit.machine.cpu.execute import multiplier_cycles
 from gbakit.machine.memory_map import PAGE_SHIFT, ROM_AT
@@ -34,6 +35,7 @@ SIZES = {
     ir.STORE32: 4, ir.STORE16: 2, ir.STORE8: 1, ir.LOAD_MANY: 4, ir.STORE_MANY: 4,
 }  # fmt: skip
 SIMPLE = (ir.SET, ir.SUM, ir.LITERAL, ir.MULTIPLY, ir.SHIFT, ir.MOVE)
+UNWRITTEN = marks.UNWRITTEN * marks.EACH_BYTE
 SLOWEST_WORD = 32  # cycles, in any region
 REGIONS, PAGES = State.offset("bus", "regions"), State.offset("provenance", "pages")
 ROM_SIZE, STORE_HOOK = State.offset("rom_size"), State.offset("translations", "store_hook")
@@ -48,6 +50,7 @@ class Access(NamedTuple):
     first_cycles: Number
     next_cycles: Number
     is_cartridge: Number
+    clears_marks: bool = False  # it is often the first store to its bytes, as in clearing RAM
 
 
 def can_write(op: Op) -> bool:
@@ -57,9 +60,9 @@ def can_write(op: Op) -> bool:
     )
 
 
-def _marks(path: Path, at: Number, size: int, span: int, stores: bool) -> Number:
-    """Not 0 if one of so many bytes has a mark that makes the access slow."""
-    listing, slow = path.listing, slow_marks(size, stores) & hw.WORD
+def _marks(path: Path, at: Number, span: int, slow: int) -> Number:
+    """Not 0 if one of so many bytes has one of a word of marks."""
+    listing = path.listing
     if span <= 4:
         return word(listing.load(MARKS, at, 8 * span)) & slow
     start, found = listing.pointer(MARKS, at), word(0)
@@ -79,25 +82,27 @@ def _locate(
     """`bus.plain` and `bus.plain_words`. Leave if the access is not plain, or in another region."""
     size, stores = SIZES[op.kind], op.kind >= ir.STORE32
     seen, listing = op.seen & ~ir.SEEN_FOLLOWED, path.listing
-    area = {1 << hw.EWRAM: hw.EWRAM, 1 << hw.IWRAM: hw.IWRAM}.get(seen)
+    clears = stores and span == size and segment.slow_runs * 2 > segment.runs
+    slow = slow_marks(size, stores) & hw.WORD & ~(UNWRITTEN * clears)
+    area = {ir.SEEN_EWRAM: hw.EWRAM, ir.SEEN_IWRAM: hw.IWRAM}.get(seen)
     if area:
         length = int(regions.SIZES[area])
         offset = address & (length - size)
         at = offset + int(regions.BASES[area])
         faults = (address ^ (area << 24)) & (0xFF000000 | (size - 1))
-        is_plain = compare("eq", faults | _marks(path, at, size, span, stores), 0)
+        is_plain = compare("eq", faults | _marks(path, at, span, slow), 0)
         if span > size:
             path.leave_unless(compare("ule", offset, length - span), place)
         path.leave_unless(is_plain, place)
         cycles = _cycles(segment.ewram_cycles, size) if area == hw.EWRAM else (1, 1)
-        return Access(at, *cycles, 0)
+        return Access(at, *cycles, 0, clears)
     if span > size:
         is_one_burst = compare(
             "ule", address & (regions.BURST_BYTES - 1), regions.BURST_BYTES - span
         )
         path.leave_unless(is_one_burst, place)
     misaligned = address & (size - 1)
-    if seen <= 3 and not stores:
+    if seen == ir.SEEN_ROM and not stores:
         offset = word(address - (hw.ROM << 24))
         end = widen(offset | (misaligned << 30)) + span
         path.leave_unless(compare("sle", end, listing.load(STATE, ROM_SIZE, 64)), place)
@@ -112,10 +117,10 @@ def _locate(
     path.leave_unless(compare("ule", (offset | (misaligned << 30)) + span, limit), place)
     at = offset + read("base")
     marked = at if stores else select(compare("ult", at, ROM_AT), at, 0)
-    path.leave_unless(compare("eq", _marks(path, marked, size, span, stores), 0), place)
+    path.leave_unless(compare("eq", _marks(path, marked, span, slow), 0), place)
     names = ("first32", "next32") if size == 4 else ("first16", "next16")
     first, following = (within(widen(read(name, 8)), 1, SLOWEST_WORD) for name in names)
-    return Access(at, first, following, 0 if stores else compare("eq", address >> 27, 1))
+    return Access(at, first, following, 0 if stores else compare("eq", address >> 27, 1), clears)
 
 
 def _tell_of_store(path: Path, op: Op, at: Number, span: int, place: int) -> None:
@@ -165,6 +170,9 @@ def _transfer(path: Path, segment: HotSegment, op: Op, place: int) -> None:
     access = _locate(path, segment, op, address, size * len(listed), place)
     if stores:
         _tell_of_store(path, op, access.at, size * len(listed), place)
+    if access.clears_marks:
+        kept = path.listing.load(MARKS, access.at, 8 * size) & ~UNWRITTEN
+        path.listing.store(MARKS, access.at, 8 * size, kept)
     start = path.listing.pointer(MEMORY, access.at)
     for index, register in enumerate(listed if stores else ()):
         path.listing.store(start, 4 * index, 8 * size, path.read(register))

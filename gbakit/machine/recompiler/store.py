@@ -27,7 +27,7 @@ _workers: list[Any] = []
 @remembered
 def version() -> str:
     """Changes with this computer, and with all the code that recompiled code depends on."""
-    digest = hashlib.sha256(loader.cache_name("core").encode())
+    digest = hashlib.sha256((loader.cache_names.get("core") or loader.cache_name("core")).encode())
     for path in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -53,8 +53,8 @@ HANDLERS = {
 
 # Operation.flags
 EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2, 4, 8, 16, 32, 64
-# Operation.seen has bit (address >> 24) % 8 for each access on the fast path, where I/O never is.
-SEEN_FOLLOWED = 1 << 4  # a store was one that the instrumentation follows
+# Operation.seen: the plain memory that it has reached, and whether the instrumentation follows that
+SEEN_EWRAM, SEEN_IWRAM, SEEN_ROM, SEEN_ELSEWHERE, SEEN_FOLLOWED = 1, 2, 4, 8, 16
 
 
 class Operation(Record):
@@ -68,7 +68,7 @@ class Operation(Record):
     rm: int = field(np.uint8)
     writeback: int = field(np.uint8)  # the register that takes the address, or SINK
     indexed: int = field(np.int8)  # -1 to use the address; 0 to use rn, as after `[rn], #4`
-    seen: int = field(np.uint8)  # for the recompiler: the regions that it has reached
+    seen: int = field(np.uint8)  # for the recompiler
     constant: int = field(np.int32)
     scale: int = field(np.int32)  # for a block transfer, what the base moves by
     pc: int = field(np.uint32)

@@ -39,7 +39,8 @@ class Region(Record):
     base: int = field(np.uint32)
     mask: int = field(np.uint32)
     readable: int
-    writable: int
+    writable: int = field(np.int32)
+    seen_as: int = field(np.int32)  # its bit of `Operation.seen`
     byte_writable: int = field(np.uint32)
     first16: int = field(np.int8)  # cycles of an access that is not sequential
     next16: int = field(np.int8)
