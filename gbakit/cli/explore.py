@@ -20,6 +20,7 @@ _RERECORDED = {
     "still works": tr_later("{place}: the route still works"),
     "recorded": tr_later("{place}: recorded a new route"),
     "not found": tr_later("{place}: the route is broken, and no other was found"),
+    "not reached": tr_later("{place}: its scenario fails before it comes to this route"),
 }
 
 
@@ -59,7 +60,7 @@ def _show_progress(progress: Progress) -> None:
 @click.option(
     "--gif", type=click.Path(dir_okay=False, path_type=Path), help="Show the first result."
 )
-@click.option("--update", is_flag=True, help="Record the script's marked routes again, if broken.")
+@click.option("--update", is_flag=True, help="Mend the marked routes of a script or a folder.")
 def command(
     target: Path,
     reach: str | None,
@@ -184,12 +185,16 @@ def _report(result: Exploration, reach: str | None) -> None:
         click.echo(tr("Searched {frames:,} frames and {states:,} states.", **numbers))
 
 
-def _update(script: Path, budget: Budget) -> int:
+def _update(target: Path, budget: Budget) -> int:
     from gbakit.explore.rerecording import rerecord
+    from gbakit.playthrough.report import describe
 
     code = 0
-    for place, outcome in rerecord(script, budget, _show_progress):
+    for place, outcome, failed in rerecord([target], budget, _show_progress):
         show_progress()
         click.echo(tr(_RERECORDED[outcome], place=place))
-        code = int(outcome == "not found")
+        if failed:
+            click.echo(tr('But "{scenario}" fails:', scenario=printable(failed.scenario.name)))
+            click.echo(describe(failed))
+            code = 1
     return code

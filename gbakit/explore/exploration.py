@@ -1,5 +1,6 @@
 """`explore`: sets the search up, keeps it within its budget, and shrinks what it finds."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterable
@@ -15,7 +16,6 @@ from gbakit.base.language import tr
 from gbakit.base.parallel import processors
 from gbakit.base.place import Place
 from gbakit.console.interface import Snapshot
-from gbakit.console.sav_files import read_save
 from gbakit.debug.coverage.visits import Coverage, FileCoverage
 from gbakit.errors import GbakitError, InputError, ProgramError
 from gbakit.explore.presses import Presses, length_of
@@ -27,7 +27,7 @@ from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, choose_one
 from gbakit.program import Program
 
-_SHRINKING_FRAMES = 200_000  # shared by all that was found
+_SHRINKING_FRAMES = 400_000  # for a route; faults share as many, or half of what the search took
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,21 @@ class Budget:
     jobs: int | None = None
 
 
+class Stopwatch:
+    """Says when a budget has been spent."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._began, self._frames = time.monotonic(), budget.frames or math.inf
+        self.allowed = budget.seconds or (math.inf if budget.frames else EXPLORE_SECONDS)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def is_over(self, frames: int) -> bool:
+        return frames >= self._frames or self.seconds >= self.allowed
+
+
 def explore(
     target: str | os.PathLike[str],
     *,
@@ -136,15 +151,11 @@ def search_from(
     budget: Budget,
     on_progress: Callable[[Progress], object] = lambda _: None,
 ) -> Exploration:
-    began, result = time.monotonic(), Exploration(program, start)
-    seconds = budget.seconds or (float("inf") if budget.frames else EXPLORE_SECONDS)
-    save, jobs = (
-        read_save(start.save if start else None),
-        min(budget.jobs or processors(), ROLLOUT_PAIRS),
-    )
+    watch, result = Stopwatch(budget), Exploration(program, start)
+    jobs = min(budget.jobs or processors(), ROLLOUT_PAIRS)
     with ExitStack() as stack:
-        workers = [stack.enter_context(closing(Worker(program, save, aims))) for _ in range(jobs)]
-        snapshot, player = _play_start(workers[0].traced, start), workers[0].plain
+        workers = [stack.enter_context(closing(Worker(program, start, aims))) for _ in range(jobs)]
+        snapshot, player = play_start(workers[0].traced, start), workers[0].plain
         player.restore(snapshot)
         at_once = player.events_now() if start else []
         seek_stuck = aims.reach is None and player.responds()
@@ -152,12 +163,10 @@ def search_from(
         search.found |= {event.key: (event, ()) for event in at_once}
         threads = stack.enter_context(ThreadPoolExecutor(jobs))
         try:
-            while ("goal", aims.reach) not in search.found and search.frames < (
-                budget.frames or 1 << 62
-            ):
-                if (spent := time.monotonic() - began) >= seconds:
-                    break
-                on_progress(Progress(spent, search.frames, search.states, len(search.found)))
+            while ("goal", aims.reach) not in search.found and not watch.is_over(search.frames):
+                on_progress(
+                    Progress(watch.seconds, search.frames, search.states, len(search.found))
+                )
                 search.round(threads)
         except KeyboardInterrupt:
             result.was_interrupted = True
@@ -167,11 +176,12 @@ def search_from(
             coverage = Coverage()
             coverage.add_visits(workers[0].traced.gba, search.visits)
             result.coverage = [file for file in coverage.files() if not file.is_library]
-        _shrink(player, snapshot, search, result, time.monotonic() + seconds / 6 + 1)
+        left = max(watch.allowed - watch.seconds, watch.allowed / 6 + 1)
+        _shrink(player, snapshot, search, result, time.monotonic() + left)
     return result
 
 
-def _play_start(player: Player, start: Scenario | None) -> Snapshot:
+def play_start(player: Player, start: Scenario | None) -> Snapshot:
     if start:
         played = Playthrough(start, player.gba).run()
         if played.failure:
@@ -191,12 +201,13 @@ def _shrink(
     found = sorted(
         search.found.values(), key=lambda pair: (pair[0].kind != "goal", length_of(pair[1]))
     )
+    for_each_fault = min(_SHRINKING_FRAMES, max(20_000, search.frames // 2)) // max(1, len(found))
     for event, presses in found:
-        shrinker = Shrinker(player, start, event, presses)
+        shrinker = Shrinker(player, start, event, presses, search.model.coordinates())
         try:
             if not result.was_interrupted:
-                share = _SHRINKING_FRAMES // (1 if event.kind == "goal" else len(found))
-                shrinker.run(share, lambda: time.monotonic() > deadline)
+                frames = _SHRINKING_FRAMES if event.kind == "goal" else for_each_fault
+                shrinker.run(frames, lambda: time.monotonic() > deadline)
         except KeyboardInterrupt:
             result.was_interrupted = True
         result.discoveries.append(_discovery(player, start, shrinker.event, shrinker.best))

@@ -15,8 +15,11 @@ _BUTTONS = {
     button_mask("l"): (0.0, 0.0, 0.2),
     button_mask("r"): (0.0, 0.0, 0.2),
 }
-_MENU_BUTTONS = (button_mask("start"), button_mask("start"), button_mask("select"))
-_LENGTHS = ((1, 2, 4), (3, 6, 10, 16), (3, 6, 10, 16), (8, 16, 32))
+_MENU_BUTTONS = (button_mask("start"), button_mask("select"))
+# For a player who presses one thing at a time. None stands for a direction.
+_SINGLES = (0, 0, 0, None, None, None, *map(button_mask, ["a", "a", "b", "l", "r"]))
+_LENGTHS = ((1, 2, 4), (3, 6, 10, 16), (3, 6, 10, 16), (3, 6, 10, 16), (8, 16, 32), (4, 16, 48))
+_MOST_PRESSES = 40  # in a rhythm
 
 
 class Press(NamedTuple):
@@ -45,25 +48,32 @@ def joined(presses: Iterable[Press]) -> Presses:
 
 
 class Style(NamedTuple):
-    """A player's habits for a few seconds: a favourite direction, and how often each button."""
+    """A player's habits for a few seconds: a favourite direction, and how often each button.
+
+    One who plays `singly`, as menus and boards need, never presses two things together.
+    """
 
     direction: int
     steadiness: float
     chances: tuple[float, ...]
     menu_chance: float
+    singly: bool
 
     @classmethod
     def drawn(cls, rng: random.Random) -> "Style":
         chances = tuple(rng.choice(choices) for choices in _BUTTONS.values())
-        return cls(
-            _direction(rng), rng.choice((0.0, 0.6, 0.9)), chances, rng.choice((0, 0, 0, 0.2))
-        )
+        steadiness, singly = rng.choice((0.0, 0.6, 0.9)), rng.random() < 0.25
+        menu_chance = 0.15 * (rng.random() < (0.5 if singly else 0.15))
+        return cls(_direction(rng), steadiness, chances, menu_chance, singly)
 
     def keys(self, rng: random.Random) -> int:
         """Never opposite directions, nor the four buttons with which games reset."""
         if rng.random() < self.menu_chance:
             return rng.choice(_MENU_BUTTONS)
         direction = self.direction if rng.random() < self.steadiness else _direction(rng)
+        if self.singly:
+            single = rng.choice(_SINGLES)
+            return direction if single is None else single
         pairs = zip(_BUTTONS, self.chances, strict=True)
         return direction | sum(button for button, chance in pairs if rng.random() < chance)
 
@@ -74,8 +84,8 @@ def _direction(rng: random.Random) -> int:
 
 
 def rhythm(rng: random.Random, frames: int) -> list[int]:
-    """Lengths of presses that add up to at least `frames`, or are 32."""
+    """Lengths of presses that add up to at least `frames`, unless they are very short."""
     choices, lengths = rng.choice(_LENGTHS), list[int]()
-    while sum(lengths) < frames and len(lengths) < 32:
+    while sum(lengths) < frames and len(lengths) < _MOST_PRESSES:
         lengths.append(rng.choice(choices))
     return lengths

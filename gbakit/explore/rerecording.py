@@ -1,105 +1,127 @@
-"""Records a script's routes again, after a change to the game has broken them.
+"""Records a script's marked routes again, after a change to the game has broken them."""
 
-steps "level 2"
-    # explore --reach "level == 2" --by hero_x --by hero_y
-    hold right for 80 frames
-    ...
-"""
-
-import re
-import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from gbakit.base.defaults import REPAIR_FRAMES
 from gbakit.base.files import read_text, write_atomically
 from gbakit.base.language import tr
 from gbakit.base.place import Place
 from gbakit.errors import InputError
-from gbakit.explore.exploration import Budget, Progress, search_from
-from gbakit.explore.route_files import route_steps
-from gbakit.explore.search_console import Aims
-from gbakit.playthrough import parser
-from gbakit.playthrough.script import Scenario
-from gbakit.playthrough.suite import Suite, require_program
+from gbakit.explore.exploration import Budget, Progress, Stopwatch, play_start, search_from
+from gbakit.explore.marked_routes import MarkedRoute, markers, placed_at, read_route
+from gbakit.explore.moves import kept
+from gbakit.explore.repair import Repair
+from gbakit.explore.search_console import Player
+from gbakit.playthrough.recorder import holding
+from gbakit.playthrough.result import Result
+from gbakit.playthrough.suite import Suite, find_scripts
+from gbakit.program import Program
 
-_MARKER = re.compile(r"(\s+)#\s*explore\s+(--.*)")
+_MOST_CANDIDATES = 30  # routes that meet the goal, tried for one with which every scenario passes
+
+OnProgress = Callable[[Progress], object]
 
 
 class Rerecorded(NamedTuple):
+    """`failed` is a scenario that still fails, or that fails before it comes to the route."""
+
     place: Place
-    outcome: Literal["still works", "recorded", "not found"]
+    outcome: Literal["still works", "recorded", "not found", "not reached"]
+    failed: Result | None = None
 
 
 def rerecord(
-    path: Path, budget: Budget, on_progress: Callable[[Progress], object] = lambda _: None
+    paths: Iterable[Path], budget: Budget, on_progress: OnProgress = lambda _: None
 ) -> Iterator[Rerecorded]:
-    """Go through the marked routes in order, and replace each that no longer reaches its goal.
+    """Go through the marked routes of scripts or folders in order, and mend each that is broken.
 
-    A route is the steps from its marker to the end of its block. Each search has the whole budget.
+    Each has the whole budget, and is written as soon as it is found.
     """
-    suite, done = Suite(), 0
-    while True:
-        text = read_text(path)
-        lines = text.split("\n")
-        markers = [(at, found) for at, line in enumerate(lines) if (found := _MARKER.match(line))]
-        if not markers:
-            message = tr('no route is marked; begin one with: # explore --reach "CONDITION"')
-            raise InputError(message, name="no-route", place=Place(path))
-        if done == len(markers):
-            return
-        (at, marker), done = markers[done], done + 1
-        place, stop = Place(path, at + 1), at + 1
-        while stop < len(lines) and lines[stop][:1] in (" ", "\t") and lines[stop].strip():
-            stop += 1
-        aims = _aims(marker[2], place)
+    paths, suite = list(paths), Suite()
+    counts = {path: len(markers(read_text(path))) for path in find_scripts(paths)}
+    if not any(counts.values()):
+        message = tr('no route is marked; begin one with: # explore --reach "CONDITION"')
+        raise InputError(message, name="no-route", place=Place(paths[0]))
+    if not budget.seconds and not budget.frames:
+        budget = replace(budget, frames=REPAIR_FRAMES)
+    for path, count in counts.items():
+        for number in range(count):
+            text = read_text(path)
+            for at in markers(text)[number : number + 1]:
+                yield _update(suite, path, text, at, budget, on_progress)
 
-        def with_route(steps: list[str]) -> str:
-            indented = (marker[1] + step for step in steps)  # noqa: B023
-            return "\n".join([*lines[: at + 1], *indented, *lines[stop:]])  # noqa: B023
 
-        old = [line.strip() for line in lines[at + 1 : stop]]
-        script = parser.parse(with_route([*old, f"expect {aims.reach}"]), path)
-        before, through = _first_use(script.scenarios, range(at + 2, stop + 2), place)
-        program = suite.program(require_program(path, script.program))
-        if suite.play(through, program).ok:
-            yield Rerecorded(place, "still works")
-            continue
-        result = search_from(program, before, aims, budget, on_progress)
-        if result.route is None:
-            yield Rerecorded(place, "not found")
-            return
-        if read_text(path) != text:
-            message = tr("the script was changed during the search, so it is left as it is")
-            raise InputError(message, name="script-changed", place=place)
-        new = with_route(["release", *route_steps(result.route)])
-        write_atomically(path, new.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else new)
-        yield Rerecorded(place, "recorded")
+def _update(
+    suite: Suite, path: Path, text: str, at: int, budget: Budget, on_progress: OnProgress
+) -> Rerecorded:
+    route = read_route(text, path, at)
+    program = suite.program(route.program)
+    with placed_at(route.place):  # a wrong name is refused even while the route works
+        Player(program, None, route.aims).gba.close()
+
+    def failures(route: MarkedRoute) -> Iterator[Result]:
+        """A later scenario that fails before the route says nothing about it."""
+        for use in route.uses:
+            result = suite.play(use.through, program)
+            if not result.ok and (use is route.uses[0] or suite.play(use.before, program).ok):
+                yield result
+
+    best, failed = text, list(failures(route))
+    if not failed:
+        return Rerecorded(route.place, "still works")
+    if not (before := suite.play(route.uses[0].before, program)).ok:
+        return Rerecorded(route.place, "not reached", before)
+    meets_goal = suite.play(route.uses[0].to_goal, program).ok
+    with closing(_candidates(program, route, budget, on_progress)) as candidates:
+        for steps in islice(candidates, _MOST_CANDIDATES):
+            new = route.script_with(steps)
+            left = list(failures(read_route(new, path, at)))
+            if len(left) < len(failed) or not meets_goal:
+                best, failed, meets_goal = new, left, True
+            if not failed:
+                break
+    if best == text:
+        outcome: Literal["still works", "not found"] = "still works" if meets_goal else "not found"
+        return Rerecorded(route.place, outcome, failed[0])
+    if read_text(path) != text:
+        message = tr("the script was changed during the search, so it is left as it is")
+        raise InputError(message, name="script-changed", place=route.place)
+    write_atomically(path, best.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else best)
+    return Rerecorded(route.place, "recorded", failed[0] if failed else None)
+
+
+def _candidates(
+    program: Program, route: MarkedRoute, budget: Budget, on_progress: OnProgress
+) -> Generator[list[str], None, None]:
+    """Steps that meet the goal: made from the old ones or, failing that, found by a new search."""
+    start, has_found = route.uses[0].before, False
+    if route.moves or route.aims.score:
+        watch, player = Stopwatch(budget), Player(program, start, route.aims)
+        with player.gba:
+            repair = Repair(player, play_start(player, start), start, route.moves, budget.seed)
+
+            def is_over() -> bool:
+                on_progress(Progress(watch.seconds, player.frames, repair.tries, int(has_found)))
+                return watch.is_over(player.frames)
+
+            for moves in repair.routes(is_over):
+                has_found = True
+                yield from _with_endings([move.text for move in moves])
+    if not has_found:
+        result = search_from(program, start, route.aims, budget, on_progress)
         if result.was_interrupted:
             raise KeyboardInterrupt
+        if result.route:
+            own = [move.text for move in kept(route.moves)]
+            presses = (holding(*press) for press in result.route.presses)
+            yield from _with_endings(["release", *presses, *own])
 
 
-def _aims(options: str, place: Place) -> Aims:
-    try:
-        words = shlex.split(options)
-        pairs = list(zip(words[::2], words[1::2], strict=True))
-    except ValueError:
-        pairs = []
-    given = {name: [v for n, v in pairs if n == name] for name in ("--reach", "--always", "--by")}
-    if len(given["--reach"]) != 1 or sum(map(len, given.values())) != len(pairs):
-        message = tr("a route's marker takes one --reach, and any --by and --always, with values")
-        raise InputError(message, name="bad-route", place=place)
-    return Aims(given["--reach"][0], given["--always"], given["--by"])
-
-
-def _first_use(
-    scenarios: tuple[Scenario, ...], lines: range, place: Place
-) -> tuple[Scenario, Scenario]:
-    """The first scenario that plays these lines: up to them, and up to their end."""
-    for scenario in scenarios:
-        if inside := [n for n, step in enumerate(scenario.steps) if step.line in lines]:
-            end = next(n for n in inside if scenario.steps[n].line == lines[-1]) + 1
-            before, through = scenario.steps[: inside[0]], scenario.steps[:end]
-            return replace(scenario, steps=before), replace(scenario, steps=through)
-    raise InputError(tr("no scenario plays this route"), name="bad-route", place=place)
+def _with_endings(steps: list[str]) -> list[list[str]]:
+    """Steps end on the goal's first frame, which may be too soon for what a scenario then sees."""
+    return [steps, [*steps, holding(0, 4)], [*steps, holding(0, 30)]]

@@ -3,6 +3,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from operator import itemgetter
 from queue import SimpleQueue
 
 import numpy as np
@@ -15,12 +16,15 @@ from gbakit.explore.novelty import Array, Change, MemoryModel, changed_words
 from gbakit.explore.presses import Press, Presses, Style, length_of, rhythm
 from gbakit.explore.search_console import Aims, Event, Player
 from gbakit.machine.trace_format import REACH
+from gbakit.playthrough.script import Scenario
 from gbakit.program import Program
 
 _NO_WORDS: Array = np.zeros(0, np.int64)
 ROLLOUT_PAIRS = 8  # in a round
-_ROLLOUT_FRAMES = 100
+# One pair goes on from the newer of its last two ends: some things only come with time.
+_WALK_FRAMES, _WALK_ROUNDS = 200, 40
 _STUCK_CHANCE = 1 / 8  # that a pair's last state is tried for whether it responds
+_STUCK_SHARE = 0.1  # of the frames that this may take, as in a game of long scenes
 
 
 @dataclass
@@ -29,6 +33,8 @@ class _Outcome:
 
     packed: Packed | None = None
     frames: int = 0
+    stuck_frames: int = 0
+    ends: list[tuple[float, Cell]] = field(default_factory=list)  # with how new their way was
     candidates: list[tuple[Cell, Array, bool]] = field(default_factory=list)
     seen: list[Array] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
@@ -41,8 +47,8 @@ class _Outcome:
 class Worker:
     """A thread's two consoles: `traced` adds the code that it runs to `visits`."""
 
-    def __init__(self, program: Program, save: bytes | None, aims: Aims) -> None:
-        self.plain, self.traced = Player(program, save, aims), Player(program, save, aims)
+    def __init__(self, program: Program, start: Scenario | None, aims: Aims) -> None:
+        self.plain, self.traced = Player(program, start, aims), Player(program, start, aims)
         self.visits = self.traced.gba.machine.tracing.new_visits()
         self.traced.gba.machine.tracing.start_coverage(self.visits)
 
@@ -61,14 +67,15 @@ class Search:
     def __init__(
         self, workers: list[Worker], start: Snapshot, aims: Aims, seed: int, seek_stuck: bool
     ) -> None:
-        self.frames = 0
+        self.frames = self._stuck_frames = 0
         self.found: dict[tuple[str, str], tuple[Event, Presses]] = {}
         #: The coverage of all rounds so far, as the machine's tracing keeps it.
         self.visits = workers[0].visits.copy()
         root = Cell(None, (), 0)
-        self._archive, self._snapshots = Archive(root), Snapshots(start)
         self._hinted, self._seek_stuck = bool(aims.by), seek_stuck
-        self._model = MemoryModel(len(workers[0].plain.memory()), self._hinted)
+        self.model = MemoryModel(len(workers[0].plain.memory()), self._hinted)
+        self._archive = Archive(root, self.model, workers[0].plain.variables())
+        self._snapshots, self._walker = Snapshots(start), None if self._hinted else root
         self._rng, self._workers = np.random.default_rng(seed), workers
         # Tracing makes a frame three times as dear. A search for faults reports all that it ran.
         self._traced_share = 1 if aims.reach is None else 0 if aims.by else 1 / 16
@@ -82,21 +89,28 @@ class Search:
         return len(self._archive)
 
     def round(self, threads: ThreadPoolExecutor) -> None:
-        cells = self._archive.choose(self._rng, ROLLOUT_PAIRS, self._model.extent)
+        chosen = self._archive.choose(self._rng, ROLLOUT_PAIRS - bool(self._walker))
+        if self._walker:
+            chosen.insert(0, (self._walker, _WALK_FRAMES))
+        cells, frames = zip(*chosen, strict=True)
         seeds = self._rng.integers(1 << 62, size=len(cells)).tolist()
-        outcomes = list(threads.map(self._roll_out_twice, cells, seeds))
+        outcomes = list(threads.map(self._roll_out_twice, cells, frames, seeds))
         for cell, outcome in zip(cells, outcomes, strict=True):
             self._merge(cell, outcome)
+        if self._walker:
+            ends = outcomes[0].ends if self._rng.random() > 1 / _WALK_ROUNDS else []
+            self._walker = max(ends, key=itemgetter(0))[1] if ends else cells[1]
         if changes := [change for outcome in outcomes for change in outcome.changes]:
             same = np.concatenate([outcome.same for outcome in outcomes])
             different = np.concatenate([outcome.different for outcome in outcomes])
-            altered = self._model.learn(changes, same, different)
+            altered = self.model.learn(changes, same, different)
             if len(altered):
                 # Word 0 has the family of all the hints together.
                 self._archive.forget(np.append(altered, 0) if self._hinted else altered)
 
     def _merge(self, cell: Cell, outcome: _Outcome) -> None:
         self.frames += outcome.frames
+        self._stuck_frames += outcome.stuck_frames
         self._snapshots.keep(cell, outcome.packed)
         for slots in outcome.seen:
             self._archive.count(slots)
@@ -114,7 +128,7 @@ class Search:
             if known is None or last.frames < length_of(known[1]):
                 self.found[event.key] = event, last.route()
 
-    def _roll_out_twice(self, cell: Cell, seed: int) -> _Outcome:
+    def _roll_out_twice(self, cell: Cell, frames: int, seed: int) -> _Outcome:
         """Twins keep one rhythm and press different buttons, to show what the buttons affect."""
         worker = self._idle.get()
         try:
@@ -125,15 +139,16 @@ class Search:
                 worker.plain.restore(snapshot, presses)
                 snapshot = worker.plain.gba.snapshot()
                 outcome.packed = self._snapshots.pack(snapshot)
-            before, lengths, ends = worker.frames, rhythm(rng, _ROLLOUT_FRAMES), []
+            before, lengths, ends = worker.frames, rhythm(rng, frames), []
             try_stuck, last = self._seek_stuck and rng.random() < _STUCK_CHANCE, None
             for style in (cell.style or Style.drawn(rng), Style.drawn(rng)):
                 player.restore(snapshot)
                 first = player.memory()
-                plan = tuple(Press(style.keys(rng), frames) for frames in lengths)
+                plan = tuple(Press(style.keys(rng), length) for length in lengths)
                 steps = self._roll_out(player, cell, style, plan, outcome)
                 if len(steps) == len(plan):
                     ends.append(player.memory())
+                    outcome.ends.append((self._archive.novelty(outcome.seen[-1]), steps[-1][0]))
                     last = (player.gba.snapshot(), steps[-1][0]) if try_stuck else None
                 self._note_candidates(worker, player is worker.traced, snapshot, steps, outcome)
             if len(ends) == 2:
@@ -161,8 +176,8 @@ class Search:
             if any(event.ends_play for event in events) or player.has_crashed:
                 break
             before, memory = memory, player.memory()
-            outcome.changes.append(change := changed_words(before, memory))
-            steps.append((here, self._model.features(memory, change)))
+            outcome.changes.append(change := changed_words(before, memory, length))
+            steps.append((here, self.model.features(memory, change)))
         if steps:
             outcome.seen.append(np.concatenate([features[0] for _, features in steps]))
         return steps
@@ -194,7 +209,9 @@ class Search:
         visits[where] = self.visits[where]
 
     def _try_stuck(self, player: Player, snapshot: Snapshot, cell: Cell, outcome: _Outcome) -> None:
-        if ("stuck", "") not in self.found:
+        if ("stuck", "") not in self.found and self._stuck_frames <= _STUCK_SHARE * self.frames:
             player.restore(snapshot)
+            before = player.frames
             if not player.responds():
                 outcome.events.append((Event("stuck"), cell))
+            outcome.stuck_frames = player.frames - before

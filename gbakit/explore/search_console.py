@@ -1,18 +1,23 @@
 """One console of the search: plays presses from a snapshot, and notices what they bring about."""
 
+import math
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
 from gbakit.base.findings import Finding
 from gbakit.console.gba import GBA
 from gbakit.console.interface import BUTTONS, Snapshot
+from gbakit.console.sav_files import read_save
 from gbakit.errors import GbakitError, InputError
 from gbakit.explore.novelty import Array
 from gbakit.explore.presses import Press, Presses
 from gbakit.hardware import EWRAM, IWRAM
+from gbakit.playthrough.script import Scenario
+from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
 from gbakit.program.values.conditions import check_condition
 from gbakit.program.values.evaluation import Value, Values
@@ -20,6 +25,8 @@ from gbakit.program.values.parsing import parse_value
 
 Kind = Literal["goal", "rule", "finding", "stuck", "stopped"]
 
+_BLOCKS = 64  # in each RAM
+_MOST_WAITS = 8  # times that every button is tried, while the screen changes by itself
 #: Each button in turn, briefly and then for long: about 30 seconds in all.
 EVERY_BUTTON = tuple(
     press
@@ -36,6 +43,7 @@ class Aims:
     reach: str | None = None
     always: Sequence[str] = ()
     by: Sequence[str] = ()
+    score: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,10 +65,19 @@ class Event:
     def ends_play(self) -> bool:
         return self.kind != "finding"
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether a scenario fails at it."""
+        return self.finding.severity == "error" if self.finding else self.kind != "goal"
+
 
 class Player:
-    def __init__(self, program: Program, save: bytes | None, aims: Aims) -> None:
-        self.gba = GBA(program, save=save)
+    """It has the save of the scenario `start`, and leaves out the findings that a test would."""
+
+    def __init__(self, program: Program, start: Scenario | None, aims: Aims) -> None:
+        save = read_save(start.save if start else None)
+        self.gba = cast(GBA, Suite().console(program, save, start))
+        self._allowed = start.allowed if start else frozenset()
         self._values = Values(self.gba)
         #: Each condition, with the truth that makes it an event.
         self._conditions = [
@@ -69,6 +86,7 @@ class Player:
             for text in texts
         ]
         self._hints = [self._values.compile(parse_value(text)) for text in aims.by]
+        self._score = self._values.compile(parse_value(aims.score)) if aims.score else None
         views = (self.gba.machine.ram(region << 24) for region in (IWRAM, EWRAM))
         self._rams = [np.frombuffer(view, np.uint32) for view in views if view]
         self._findings_known = 0
@@ -88,6 +106,28 @@ class Player:
         if self._hints:
             return np.array([_as_word(hint) for hint in self._hints], np.uint32)
         return np.concatenate(self._rams)
+
+    def score(self) -> float | None:
+        try:
+            return self._score() if self._score else None
+        except InputError:
+            return -math.inf
+
+    def variables(self) -> Array:
+        """For each word of RAM, a number for the variable that it is part of.
+
+        Where the program has no symbols, a block of memory stands for a variable.
+        """
+        numbers, symbols = [], np.unique([*self.gba.program.symbols.values(), 0])
+        for region, ram in zip((IWRAM, EWRAM), self._rams, strict=True):
+            addresses = (region << 24) + 4 * np.arange(len(ram))
+            starts = (
+                symbols[symbols >> 24 == region]
+                if self.gba.program.symbols
+                else addresses[:: len(ram) // _BLOCKS]
+            )
+            numbers.append(2 * starts.searchsorted(addresses, "right") + (region == IWRAM))
+        return np.concatenate(numbers)
 
     def restore(self, snapshot: Snapshot, presses: Iterable[Press] = ()) -> None:
         """Go to a snapshot, and on by presses that were played before."""
@@ -115,7 +155,8 @@ class Player:
         except GbakitError as error:
             events, frames = [Event("stopped", error=error)], 1
         findings = gba.findings
-        events += [Event("finding", finding=each) for each in findings[self._findings_known :]]
+        new = (each for each in findings[self._findings_known :] if each.name not in self._allowed)
+        events += [Event("finding", finding=each) for each in new]
         if len(findings) > self._findings_known:
             self._findings_known = len(findings)
             self.has_crashed = gba.snapshot().state.checker_state.is_lost
@@ -138,25 +179,34 @@ class Player:
         return None
 
     def responds(self) -> bool:
-        """Whether any button changes what the screen shows from here. It moves the console."""
-        start, gba = self.gba.snapshot(), self.gba
-        for count in (4, 20, len(EVERY_BUTTON)):
-            pictures = []
-            for mask in (0x3FF, 0):
-                gba.restore(start)
-                shown = []
-                for keys, frames in EVERY_BUTTON[:count]:
-                    gba.keys = keys & mask
-                    try:
-                        gba.run(frames)
-                    except GbakitError:
-                        return True  # the search itself reports this
-                    shown.append(hash(gba.screen.array.tobytes()))
-                    self.frames += frames
-                pictures.append(shown)
-            if pictures[0] != pictures[1]:
-                return True
+        """Whether any button changes what is shown or played from here. It moves the console.
+
+        While new pictures keep coming, as in an opening story, it waits for them to end.
+        """
+        start, seen = self.gba.snapshot(), set[int]()
+        try:
+            for count in (4, 20, *[len(EVERY_BUTTON)] * _MOST_WAITS):
+                pressed, idle = (self._watch(start, count, mask) for mask in (0x3FF, 0))
+                if pressed != idle:
+                    return True
+                if count == len(EVERY_BUTTON):
+                    pictures = {picture for picture, _ in idle}
+                    if len(pictures - seen) <= 1:
+                        break
+                    start, seen = self.gba.snapshot(), seen | pictures
+        except GbakitError:
+            return True  # the search itself reports this
         return False
+
+    def _watch(self, start: Snapshot, count: int, mask: int) -> list[tuple[int, int]]:
+        gba, shown = self.gba, []
+        gba.restore(start)
+        for keys, frames in EVERY_BUTTON[:count]:
+            gba.keys = keys & mask
+            gba.run(frames)
+            shown.append((zlib.crc32(gba.screen.array.tobytes()), gba.sounds))
+            self.frames += frames
+        return shown
 
 
 def _by_kind(aims: Aims) -> tuple[tuple[Kind, Sequence[str]], ...]:

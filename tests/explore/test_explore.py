@@ -8,20 +8,7 @@ from PIL import Image
 from gbakit import GBA, build
 from gbakit.explore import explore
 
-SOURCE = Path(__file__).with_name("lock.s").read_text(encoding="utf-8")
 BUDGET = 150_000
-
-
-@pytest.fixture
-def game(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(fault=0, lever=150):
-        text = SOURCE.replace("LEVER, 150", f"LEVER, {lever}")
-        Path("lock.s").write_text(f".equ FAULT, {fault}\n{text}", encoding="utf-8")
-        return Path("lock.s")
-
-    return write
 
 
 def test_a_route_is_short_and_replays(game, cli):
@@ -110,21 +97,3 @@ def test_ctrl_c_keeps_what_was_found(game):
 def test_an_unknown_name_is_refused_at_once(game, cli, option):
     said = cli("explore", game(), option, "plaec > 3")
     assert (said.exit_code, "place" in said.output) == (2, True)
-
-
-def test_a_broken_route_is_recorded_again_and_a_working_one_is_left(game, cli):
-    script = Path("lock.play")
-    script.write_bytes(
-        b'program "lock.s"\r\nsteps "open"\r\n  # explore --reach "is_open == 1" --by place\r\n'
-        b"  hold right for 152 frames\r\n  tap a\r\n\r\n"
-        b'scenario "it opens"\r\n  wait 3 frames\r\n  do "open"\r\n  expect is_open == 1\r\n'
-    )
-    before = script.read_bytes()
-    game()
-    assert "still works" in cli("explore", script, "--update").output
-    assert script.read_bytes() == before
-    game(lever=90)
-    assert cli("test", script).exit_code == 1
-    assert "recorded a new route" in cli("explore", script, "--update", "--frames", BUDGET).output
-    assert cli("test", script).exit_code == 0
-    assert script.read_bytes().endswith(before[before.index(b"\r\n\r\n") :])

@@ -1,0 +1,236 @@
+"""Mends a broken route by hill climbing: it keeps whichever change gets furthest.
+
+A try either changes the old route shortly before it goes wrong and plays the rest of it, or, where
+a score shows the way, plays new moves of the same kind.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import cast
+
+from gbakit.console.interface import BUTTONS, Console, Snapshot
+from gbakit.explore.cells import Cell, Snapshots
+from gbakit.explore.moves import Editor, Move, Moves, kept, merged
+from gbakit.explore.presses import Press, Presses, joined, length_of
+from gbakit.explore.search_console import Event, Player
+from gbakit.playthrough.runner import MOST_FRAMES, Playthrough
+from gbakit.playthrough.script import Scenario
+
+_FRAMES_BETWEEN_SNAPSHOTS = 150
+_LEAST_PATIENCE = 300  # frames with no better score, after which a try is given up
+_EDITS_ALONE = 30_000  # frames for which changes may bring nothing before new moves are tried too
+_FAILURES_BEFORE_RETREAT = 24
+_FIRST_RETREAT = 100  # frames
+
+
+@dataclass(eq=False, slots=True)
+class _Node(Cell):
+    """The state after a move. `rest` is what is left of the route; `held` are buttons left down."""
+
+    move: Move | None = None
+    rest: Moves = ()
+    held: int = 0
+    score: float = 0
+    is_goal: bool = False
+
+    def earlier(self, frames: float) -> "_Node":
+        """The last state that is at least so long before this one, or the first."""
+        node = self
+        while node.parent and self.frames - node.frames < frames:
+            node = cast(_Node, node.parent)
+        return node
+
+    def moves(self) -> Moves:
+        played = (cast(_Node, node).move for node in reversed([*self.lineage()]))
+        return merged(move for move in played if move) + kept(self.rest)
+
+
+class _GivenUp(Exception):
+    pass
+
+
+class Repair:
+    """`player` is at `start`, where `scenario` ends. Its aims may have a score."""
+
+    def __init__(
+        self, player: Player, start: Snapshot, scenario: Scenario, old: Moves, seed: int
+    ) -> None:
+        self._player, self._scenario, self._old = player, scenario, old
+        self._snapshots, self._rng = Snapshots(start), random.Random(seed)
+        self._editor = Editor(old, self._rng)
+        self._root = _Node(None, (), 0, rest=old, held=start.keys, score=player.score() or 0)
+        self._patience = math.inf
+        #: The highest score so far, and where the try that made it ended.
+        self._record = self._tip = self._root
+        #: Where new moves go on from: the record, or an earlier state if that is a dead end.
+        self._front, self._failures, self._retreat = self._root, 0, _FIRST_RETREAT
+        self.tries = 0
+
+    def routes(self, is_over: Callable[[], bool]) -> Iterator[Moves]:
+        """Routes that meet the goal, for as long as more are asked for."""
+        player = self._player
+        self._front = self._record = self._consider(tip := self._play(self._root, self._old))
+        self._patience = self._usual_patience()
+        has_score = player.score() is not None
+        # Frames since the last record: spent on changes, and on new moves.
+        spent, last_winner = [0, 0], 0
+        while not is_over():
+            if tip.is_goal:
+                yield self._tidied(tip.moves(), is_over)
+            if last_winner == 0 and self._old:
+                freely = has_score and spent[0] > _EDITS_ALONE + spent[1]
+            else:
+                freely = has_score and (not self._old or spent[1] < _EDITS_ALONE + 4 * spent[0])
+            record, before = self._record, player.frames
+            tip = self._try_new_moves() if freely else self._try_a_change(spent[0])
+            spent[freely] += player.frames - before + 1
+            if self._record is not record:
+                spent, last_winner = [0, 0], int(freely)
+            self.tries += 1
+
+    def _usual_patience(self) -> float:
+        """Somewhat more than the longest that the old route took to improve its score."""
+        longest, best = 0, self._root
+        for node in reversed([*self._record.lineage()]):
+            if cast(_Node, node).score > best.score:
+                longest, best = max(longest, node.frames - best.frames), cast(_Node, node)
+        return max(_LEAST_PATIENCE, 2 * longest) if self._player.score() is not None else math.inf
+
+    def _consider(self, tip: _Node, origin: _Node | None = None) -> _Node:
+        """The best state of a try, which may be a new record."""
+        peak = tip
+        for node in tip.lineage():
+            if node is origin:
+                break
+            if cast(_Node, node).score >= peak.score:
+                peak = cast(_Node, node)
+        if peak.score > self._record.score and not tip.is_goal:
+            self._record, self._tip = peak, tip
+            self._front, self._failures, self._retreat = peak, 0, _FIRST_RETREAT
+        return peak
+
+    def _try_a_change(self, wasted: int) -> _Node:
+        """The longer that nothing has helped, the further back it looks."""
+        reach = min(self._tip.frames + 1, min(self._patience, 3000) / 3 + wasted / 50)
+        back = 1 + self._rng.random() ** 2 * reach
+        origin = self._rng.choice((self._record, self._tip)).earlier(back)
+        moves = self._editor.edited(origin.rest)
+        if self._rng.random() < 0.3:
+            at = self._rng.randint(0, 3)
+            moves = moves[:at] + self._editor.edited(moves[at:])
+        self._consider(tip := self._play(origin, moves), origin)
+        return tip
+
+    def _try_new_moves(self) -> _Node:
+        rng, front = self._rng, self._front
+        origin = front.earlier(rng.choice((0, 0, 1, 20, 50, 90)))
+        if origin.rest and rng.random() < 0.4:
+            tip = self._play(origin, self._editor.edited(origin.rest))
+        else:
+            moves = (move for _ in range(rng.randint(2, 6)) for move in self._editor.invented())
+            tip = self._play(origin, tuple(moves), then=origin.rest)
+        peak = self._consider(tip, origin)
+        if peak.score > front.score:
+            self._front, self._failures = peak, 0
+        elif (failures := self._failures + 1) < _FAILURES_BEFORE_RETREAT:
+            self._failures = failures
+        else:
+            self._front, self._failures = self._record.earlier(rng.random() ** 2 * self._retreat), 0
+            self._retreat = min(self._retreat * 5 // 4, self._record.frames + _FIRST_RETREAT)
+        return tip
+
+    def _play(self, origin: _Node, moves: Moves, then: Moves = ()) -> _Node:
+        """Play moves until one fails, the goal is met or the score stalls. Gives the last state."""
+        player, gba = self._player, self._player.gba
+        snapshot, presses = self._snapshots.nearest(origin)
+        player.restore(snapshot, presses)
+        player.frames += length_of(presses)
+        node = best = origin
+        unsaved = length_of(presses)
+        for at, move in enumerate(moves):
+            if unsaved > _FRAMES_BETWEEN_SNAPSHOTS:
+                self._snapshots.keep(node, self._snapshots.pack(gba.snapshot()))
+                unsaved = 0
+            gba.keys = node.held
+            try:
+                move, presses, events = self._perform(
+                    move, self._patience + best.frames - node.frames
+                )
+            except _GivenUp:
+                break
+            frames = length_of(presses)
+            node = _Node(node, presses, node.frames + frames, None, move, moves[at + 1 :] + then)
+            node.held, node.is_goal = gba.keys, any(event.kind == "goal" for event in events)
+            node.score = self._score(node)
+            unsaved += frames
+            if node.is_goal:
+                break
+            best = node if node.score > best.score else best
+        return node
+
+    def _score(self, node: _Node) -> float:
+        """With none given, it is the number of the old route's lines that have been played."""
+        score = self._player.score()
+        if score is None:
+            numbers = [each.move and each.move.number for each in (node, cast(_Node, node.parent))]
+            return cast(_Node, node.parent).score + (numbers[0] not in (None, numbers[1]))
+        return score
+
+    def _perform(self, move: Move, patience: float) -> tuple[Move, Presses, list[Event]]:
+        """Gives the move as it must now be written, what it pressed, and the events."""
+        player, held = self._player, self._player.gba.keys
+        if patience < 0:
+            raise _GivenUp
+        if not move.press:
+            presses = self._perform_steps(
+                move.within(3 * move.bound + 60) if move.bound else move, patience
+            )
+            if length_of(presses) > move.bound > 0:
+                move = move.within(min(MOST_FRAMES, (length_of(presses) // 8 + 1) * 10))
+            return move, presses, player.events_now()
+        frames, events = player.play(Press(move.press.keys | held, move.press.frames))
+        player.gba.keys = held
+        if any(event.is_failure for event in events):
+            raise _GivenUp
+        return move.lasting(frames)[0], (Press(move.press.keys | held, frames),), events
+
+    def _perform_steps(self, move: Move, patience: float) -> Presses:
+        player, pressed = self._player, list[Press]()
+
+        def on_frame(console: Console) -> None:
+            pressed.append(Press(console.keys, 1))
+            player.frames += 1
+            if len(pressed) > patience or any(event.is_failure for event in player.events_now()):
+                raise _GivenUp
+
+        scenario = replace(self._scenario, steps=move.steps)
+        if not Playthrough(scenario, player.gba, on_frame=on_frame).run().ok:
+            raise _GivenUp
+        return joined(pressed)
+
+    def _tidied(self, moves: Moves, is_over: Callable[[], bool]) -> Moves:
+        """Without the buttons, and then the changes, that turn out not to be needed."""
+
+        def better(tried: Moves) -> Moves:
+            if tried == moves or is_over():
+                return moves
+            tip = self._play(self._root, tried)
+            return tip.moves() if tip.is_goal else moves
+
+        for button in (1 << bit for bit in range(len(BUTTONS))):
+            moves = better(tuple(_without(button, move) for move in moves))
+        old, new = ([move.text for move in each] for each in (self._old, moves))
+        hunks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        for tag, first, last, start, stop in reversed(hunks):
+            if tag != "equal":
+                moves = better(moves[:start] + self._old[first:last] + moves[stop:])
+        return moves
+
+
+def _without(button: int, move: Move) -> Move:
+    if move.press and move.number is None and move.press.keys & button:
+        return Move.pressing(move.press.keys & ~button, move.press.frames)
+    return move
