@@ -57,6 +57,12 @@ def exit_to(m: State, key: int) -> None:
 
 
 @inline
+def key_of(address: int, thumb: int) -> int:
+    """Where a jump leads, in ARM state (0) or Thumb state (1)."""
+    return (address & (thumb * 2 - 4)) | thumb
+
+
+@inline
 def jump(m: State, op: Operation) -> int:
     """Go to an address that is in a register, and give its key."""
     r = registers(m)
@@ -70,7 +76,7 @@ def jump(m: State, op: Operation) -> int:
         r[LR] = op.pc + 2
     if op.pc < hw.BIOS_SIZE:
         m.bus.bios_word = m.words[(op.pc >> 2) + 2]
-    target = address | 1 if thumb else address & ~3
+    target = key_of(address, thumb)
     prefetch.refill(m, op.halfword_cycles, target)
     hooks.jumped(m, op, target)
     return target

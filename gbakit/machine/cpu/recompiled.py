@@ -12,6 +12,7 @@ from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
 from gbakit.machine.records.translations import (
     FALLS,
+    HAS_JUMPED,
     HAS_TAKEN,
     LEAD_SHIFT,
     MOST_TRANSLATIONS,
@@ -19,20 +20,18 @@ from gbakit.machine.records.translations import (
     REFUSED,
     TAKES,
     TIME_SHIFT,
+    Translations,
 )
 from gbakit.machine.state import State
 from gbakit.machine.translator import segments
 
-BYTES, MARKS = State.offset("bytes"), State.offset("marks")
-FRESH = State.offset("translations", "fresh")
+POSITION = (1 << POSITION_BITS) - 1
 DIVERTED, NEEDS_UNICORN = 0, -1  # in place of a slot
 
 
 @primitive
-def call_translation(  # type: ignore[empty-body]
-    address: int, state: int, r: Words, memory: int, marks: int, fresh: int, entry: int, time: int
-) -> int:
-    """Call a function that recompiler/functions.py wrote."""
+def call_translation(address: int, of: Translations, way_in: int, time: int, place: int) -> int:  # type: ignore[empty-body]
+    """Call a function that recompiler/functions.py wrote. It gives `place` if it may not begin."""
 
 
 @primitive
@@ -47,14 +46,36 @@ def recompiled_store(m: State, pc: int, at: int, size: int) -> int:
 
 
 @inline
+def _slot_at(m: State, place: int) -> int:
+    return wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
+
+
+@entry
+def recompiled_branch(m: State, place: int, time: int) -> int:
+    """And as it takes a branch that has a `branch_hook`. Not 0 if it must then return."""
+    m.clock = m.translations.limit + time
+    segment = m.cache.segments[_slot_at(m, place)]
+    hooks.branched(m, segment, m.cache.segments[segment.taken])
+    return m.run.stop_reasons
+
+
+@entry
+def recompiled_jump(m: State, place: int, time: int, target: int) -> int:
+    """The same for an indirect jump, once it has paid for the refill."""
+    op = m.cache.segments[_slot_at(m, place)].operations[place & POSITION]
+    m.clock, m.cpu.pc, m.translations.target = m.translations.limit + time, op.pc, target
+    hooks.jumped(m, op, target)
+    return m.run.stop_reasons
+
+
+@inline
 def _call(m: State, segment: Segment) -> int:
     """Its time is counted from the next deadline. It does not note stores in `idle.changed`."""
     if not segment.entry or m.cpu.lead or not m.idle.changed:
         return REFUSED
-    limit, state = min(m.run.deadline, m.run.interrupt_at), m.translations.state
-    memory, marks, fresh, time = state + BYTES, state + MARKS, state + FRESH, m.clock - limit
-    r, way_in = unicorn.registers(m), wide(segment.entry)
-    result = call_translation(segment.function, state, r, memory, marks, fresh, way_in, time)
+    limit = m.translations.limit = min(m.run.deadline, m.run.interrupt_at)
+    way_in = wide(segment.entry)
+    result = call_translation(segment.function, m.translations, way_in, m.clock - limit, REFUSED)
     place = result & ((1 << LEAD_SHIFT) - 1)
     if place != REFUSED:
         m.cpu.lead = signed(result >> LEAD_SHIFT, 8)
@@ -94,11 +115,13 @@ def _after_operations(m: State, segment: Segment) -> int:
 @inline
 def _go_on_from(m: State, place: int) -> int:
     """The same, from where recompiled code stopped."""
-    slot = wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
-    m.translator.previous, position = slot, place & ((1 << POSITION_BITS) - 1)
+    slot, position = _slot_at(m, place), place & POSITION
+    m.translator.previous = slot
     segment = m.cache.segments[slot & (ir.SLOTS - 1)]
     if position == TAKES:
         return _take_branch(m, segment)
+    if position == HAS_JUMPED:
+        return segments.decoded(m, m.translations.target)
     if position >= HAS_TAKEN:
         return wide(segment.following if position == FALLS else segment.taken)
     op = segment.operations[position]

@@ -1,53 +1,56 @@
-"""Joins hot segments into functions of LLVM's text.
+"""Writes hot segments as functions of LLVM's text.
 
-A *head* is a segment that is entered with no lead, by a branch or from outside. From there a path
-runs on through the segments that it falls into, so that registers, flags and most cycles are known
-as it is written. Before each stretch between two branches it makes, at once, the block hook's tests
-for all of that stretch's segments, and returns if one might fail.
+From each head (see layout.py) a path runs on through the segments that it falls into, so that
+registers, flags and most cycles are known as it is written. Before each stretch between two
+branches it makes, at once, the block hook's tests for all of that stretch's segments, and returns
+if one might fail.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from gbakit import hardware as hw
+from gbakit.machine.core import prefetch
+from gbakit.machine.cpu.control import key_of
 from gbakit.machine.recompiler import arithmetic, operations
-from gbakit.machine.recompiler.hot_segments import HotSegment
-from gbakit.machine.recompiler.path import FRESH, MARKS, MEMORY, REGISTERS, STATE, Exits, Path
-from gbakit.machine.recompiler.values import Listing, Number, Value, compare, operand
+from gbakit.machine.recompiler.hot_segments import HotSegment, Op
+from gbakit.machine.recompiler.layout import Placed, lay_out
+from gbakit.machine.recompiler.operations import RULES
+from gbakit.machine.recompiler.path import (
+    MARKS,
+    MEMORY,
+    REGISTERS,
+    STATE,
+    TRANSLATIONS,
+    Exits,
+    Path,
+)
+from gbakit.machine.recompiler.values import (
+    Listing,
+    Number,
+    Value,
+    compare,
+    operand,
+    select,
+    widen,
+    word,
+)
 from gbakit.machine.records import ir
 from gbakit.machine.records.translations import (
     FALLS,
+    HAS_JUMPED,
     HAS_TAKEN,
     POSITION_BITS,
-    REFUSED,
     TAKES,
+    Landing,
+    Translations,
 )
+from gbakit.machine.translator.matching import landing_of
 
-# Instructions in a function: it ends where no branch crosses, or else at the larger number.
-SHORT_FUNCTION, LONG_FUNCTION = 100, 600
 MOST_COPIES = 3  # of heads that a path runs through, because it comes to them with a lead
-OFTEN_SLOW = 16  # one run in so many
-POINTERS = ", ".join(f"ptr {name}" for name in (STATE, REGISTERS, MEMORY, MARKS, FRESH))
-
-
-@dataclass
-class Placed:
-    """A segment's translation: its number, its entry, and the numbers of its functions."""
-
-    segment: HotSegment
-    number: int
-    function: int = 0
-    entry: int = 0
-    arithmetic: int = 0
-
-
-@dataclass
-class _Head:
-    block: str
-    times: list[tuple[Number, str]] = field(default_factory=list)
-    results: list[tuple[Number, str]] = field(default_factory=list)  # if it may not run
-    line: int = 0
+FRESH, LANDINGS = Translations.offset("fresh"), Translations.offset("landings")
 
 
 class _Test:
@@ -69,7 +72,9 @@ class _Test:
         name, lines = self.passes.name, []
         lines.append(f"{name}.0 = add i64 {self._time.name}, {self._cycles + self._margin}")
         for step, number in enumerate(self._numbers, 1):
-            lines.append(f"{name}.at{step} = getelementptr i8, ptr {FRESH}, i64 {number}")
+            lines.append(
+                f"{name}.at{step} = getelementptr i8, ptr {TRANSLATIONS}, i64 {FRESH + number}"
+            )
             lines.append(f"{name}.byte{step} = load i8, ptr {name}.at{step}")
             lines.append(f"{name}.fresh{step} = sext i8 {name}.byte{step} to i64")
             lines.append(f"{name}.{step} = and i64 {name}.{step - 1}, {name}.fresh{step}")
@@ -77,168 +82,232 @@ class _Test:
         self._listing.lines[self._line] = "\n".join(lines)
 
 
-def _place(placed: Placed, position: int) -> int:
-    return (placed.number << POSITION_BITS) | position
+class _Join:
+    """A block that many lead to, each with its own values. Its first lines are written last."""
+
+    def __init__(self, listing: Listing) -> None:
+        self._listing, self.block, self._line = listing, listing.name(), 0
+        self._ways: dict[str, list[str]] = defaultdict(list)
+
+    def note(self, **values: Number) -> None:
+        """The block being written will lead here."""
+        for name, value in values.items():
+            self._ways[name].append(f"[{operand(value, 64)}, {self._listing.block}]")
+
+    def enter(self, **values: Number) -> None:
+        """End the block being written by coming here."""
+        self.note(**values)
+        self._listing.jump(self.block)
+
+    def begin(self, *names: str) -> list[Value]:
+        """Start writing it, with those values."""
+        self._listing.begin(self.block)
+        self._line = len(self._listing.lines)
+        self._listing.lines.append("")
+        self._ways = {name: self._ways[name] for name in names}
+        return [Value(self._listing, f"{self.block}.{name}", 64) for name in names]
+
+    def finish(self) -> None:
+        """Nothing more leads here."""
+        self._listing.lines[self._line] = "\n".join(
+            f"{self.block}.{name} = " + (f"phi i64 {', '.join(ways)}" if ways else "add i64 0, 0")
+            for name, ways in self._ways.items()
+        )
 
 
-def _often_stops(segment: HotSegment) -> bool:
-    stops = not all(map(operations.can_write, segment.operations))
-    return stops or segment.slow_runs * OFTEN_SLOW > segment.runs
-
-
-def _heads(segments: list[HotSegment]) -> set[int]:
-    """The keys of the segments that are not just the next of one other."""
-    falls, arrivals = Counter[int](), Counter[int]()
-    heads = {segment.taken for segment in segments}
-    for segment in segments:
-        falls[segment.following] += 1
-        arrivals[segment.following] += segment.runs
-        if _often_stops(segment):
-            heads.add(segment.following)
-    return {
-        s.key
-        for s in segments
-        if s.key in heads or falls[s.key] != 1 or s.runs > 2 * arrivals[s.key]
-    }
+def _read(listing: Listing, landing: str, field: str) -> Value:
+    return listing.load(landing, Landing.offset(field), 8 * Landing.dtype()[field].itemsize)
 
 
 class _Function:
-    def __init__(self, members: list[Placed], heads: set[int]) -> None:
+    def __init__(self, members: list[Placed], everywhere: dict[int, Placed]) -> None:
         self._listing = listing = Listing()
-        self._exits = Exits(listing)
+        self._exits, self._everywhere = Exits(listing), everywhere
         self._members = {placed.segment.key: placed for placed in members}
-        fallen_into = {placed.segment.following for placed in members}
-        self._heads = {
-            key: _Head(listing.name())
-            for key in self._members
-            if key in heads or key not in fallen_into
-        }
+        self._heads = {key: _Join(listing) for key, one in self._members.items() if one.entry}
+        self._name = f"@f{members[0].function}"
+        self._by_entry, self._by_function, self._jumping = (_Join(listing) for _ in range(3))
 
-    def text(self, name: str) -> str:
-        """Write the function, and number its ways in."""
-        listing, time, cases = self._listing, Value(self._listing, "%time", 64), []
-        listing.begin("%start")
-        listing.lines.append("")
-        for key, head in self._heads.items():
-            placed = self._members[key]
-            first = placed.segment.operations[:1]
-            if all(op.kind == ir.JUMP or operations.can_write(op) for op in first):
-                cases.append(head.block)
-                placed.entry = len(cases)
-                head.times.append((time, "%start"))
-                head.results.append((REFUSED, "%start"))
-            self._write_head(placed, head)
-        for head in self._heads.values():
-            self._write_arrivals(head)
-        self._exits.finish()
-        ways = " ".join(f"i64 {number}, label {block}" for number, block in enumerate(cases, 1))
-        listing.lines[1] = f"switch i64 %way, label %nowhere [{ways}]\nnowhere:\nunreachable"
-        body = "\n".join(listing.lines)
-        arguments = f"{POINTERS}, i64 %way, i64 %time"
-        return f"define internal i64 {name}({arguments}) #0 {{\n{body}\n}}"
-
-    def _write_head(self, placed: Placed, head: _Head) -> None:
+    def text(self) -> str:
+        """All of it."""
         listing = self._listing
-        listing.begin(head.block)
-        head.line = len(listing.lines)
-        listing.lines.append("")
-        path = Path(listing, self._exits, Value(listing, f"{head.block}.time", 64), 0)
-        test, onward = _Test(path), listing.name()
-        listing.branch(test.passes, onward, f"{head.block}.refused", is_likely=True)
-        listing.begin(f"{head.block}.refused")
-        self._exits.leave_with(path.time, Value(listing, f"{head.block}.place", 64))
+        listing.begin("%start")
+        for name in (STATE, REGISTERS, MEMORY, MARKS):
+            field = listing.pointer(TRANSLATIONS, Translations.offset(name[1:]))
+            listing.lines.append(f"{name} = load ptr, ptr {field}")
+        names = ("entry", "time", "place")
+        self._by_entry.enter(**{name: Value(listing, f"%{name}", 64) for name in names})
+        entry, time, place = self._by_entry.begin(*names)
+        cases = " ".join(
+            f"i64 {self._members[key].entry}, label {head.block}"
+            for key, head in self._heads.items()
+        )
+        for head in self._heads.values():
+            head.note(time=time, place=place)
+        listing.lines.append(
+            f"switch i64 {entry.name}, label %never [{cases}]\nnever:\nunreachable"
+        )
+        for key, head in self._heads.items():
+            self._write_head(self._members[key], head)
+        self._write_jumping()
+        self._write_other_functions()
+        for join in (self._jumping, self._by_entry, self._by_function, *self._heads.values()):
+            join.finish()
+        self._exits.finish()
+        arguments = f"ptr {TRANSLATIONS}, i64 %entry, i64 %time, i64 %place"
+        return "\n".join(
+            [f"define internal i64 {self._name}({arguments}) #0 {{", *listing.lines, "}"]
+        )
+
+    def _write_other_functions(self) -> None:
+        function, *rest = self._by_function.begin("function", "entry", "time", "place")
+        address = self._listing.value(f"inttoptr i64 {function.name} to ptr", 64).name
+        listed = "".join(f", i64 {value.name}" for value in rest)
+        result = self._listing.value(f"musttail call i64 {address}(ptr {TRANSLATIONS}{listed})", 64)
+        self._listing.lines.append(f"ret i64 {result.name}")
+
+    def _address(self, name: str) -> Value:
+        return Value(self._listing, f"ptrtoint (ptr {name} to i64)", 64)
+
+    def _write_head(self, placed: Placed, head: _Join) -> None:
+        listing = self._listing
+        time, place = head.begin("time", "place")
+        path = Path(listing, self._exits, time, 0)
+        test, onward, refused = _Test(path), listing.name(), listing.name()
+        listing.branch(test.passes, onward, refused, is_likely=True)
+        listing.begin(refused)
+        self._exits.leave_with(time, place)
         listing.begin(onward)
         self._write_path(path, placed, test)
-
-    def _write_arrivals(self, head: _Head) -> None:
-        lines = []
-        for name, ways in (("time", head.times), ("place", head.results)):
-            text = ", ".join(f"[{operand(value, 64)}, {block}]" for value, block in ways)
-            lines.append(
-                f"{head.block}.{name} = " + (f"phi i64 {text}" if ways else "add i64 0, 0")
-            )
-        self._listing.lines[head.line] = "\n".join(lines)
 
     def _write_path(self, path: Path, placed: Placed, test: _Test) -> None:
         copies = 0
         while True:
             segment = placed.segment
             test.add(path, placed)
-            for position, op in enumerate(segment.operations):
-                if not operations.write_operation(path, segment, op, _place(placed, position)):
-                    return
-            if not (segment.operations and segment.operations[-1].kind >= ir.JUMP):
-                operations.fetch(path, segment.end)
-                path.lead += segment.end.constant
-            for code in segment.code:
-                arithmetic.write_instruction(path, code)
-            if segment.taken >= 0:
-                takes = path.passes(segment.condition)
-                if not self._branch(path, takes, placed, self._take):
-                    return
+            if not self._write_segment(path, placed):
+                return
             following = self._members.get(segment.following)
-            if segment.following in self._heads:
+            if following and following.entry:
                 copies += 1
-                if not self._branch(path, compare("eq", path.lead, 0), placed, self._fall):
+                fall = partial(self._link, target=following, place=placed.place(FALLS))
+                if not self._branch(path, compare("eq", path.lead, 0), fall):
                     return
             if not following or copies > MOST_COPIES:
-                path.leave(_place(placed, FALLS))
+                path.leave(placed.place(FALLS))
                 return
             if segment.taken >= 0:
                 path.store_registers()
                 test = _Test(path)
-                path.leave_unless(test.passes, _place(placed, FALLS))
+                path.leave_unless(test.passes, placed.place(FALLS))
             placed = following
 
-    def _branch(self, path: Path, condition: Number, placed: Placed, go: Any) -> bool:
+    def _write_segment(self, path: Path, placed: Placed) -> bool:
+        """False if the path does not go on past it."""
+        segment = placed.segment
+        for position, op in enumerate(segment.operations):
+            operations.fetch(path, op)
+            if op.kind == ir.JUMP and not op.flags & ir.RESTORES and op.pc >= hw.BIOS_SIZE:
+                jump = partial(self._jump, op=op, placed=placed, position=position)
+                return self._branch(path, path.passes(op.condition), jump)
+            if not operations.write_operation(path, segment, op, placed.place(position)):
+                return False
+            if op.kind >= ir.JUMP:
+                return True
+        operations.fetch(path, segment.end)
+        path.lead += segment.end.constant
+        for code in segment.code:
+            arithmetic.write_instruction(path, code)
+        takes = path.passes(segment.condition) if segment.taken >= 0 else 0
+        return self._branch(path, takes, partial(self._take, placed=placed))
+
+    def _branch(self, path: Path, condition: Number, go: Callable[[Path], None]) -> bool:
         """Call `go` with the path on which a condition holds. False if there is no other."""
         if isinstance(condition, int):
             if condition:
-                go(path, placed)
+                go(path)
             return not condition
         path.store_registers()
         away, onward = self._listing.name(), self._listing.name()
         self._listing.branch(condition, away, onward)
         self._listing.begin(away)
-        go(path.fork(), placed)
+        go(path.fork())
         self._listing.begin(onward)
         return True
 
     def _take(self, path: Path, placed: Placed) -> None:
-        segment = placed.segment
-        if segment.branch_hook or segment.taken not in self._heads:
-            path.leave(_place(placed, TAKES))
-        else:
-            path.spend(segment.refill + operations.RULES.stall(segment.stalls, path.lead))
-            self._link(path, self._heads[segment.taken], _place(placed, HAS_TAKEN))
+        """`recompiled._take_branch`."""
+        segment, target = placed.segment, self._everywhere.get(placed.segment.taken)
+        if not target or not target.entry:
+            path.leave(placed.place(TAKES))
+            return
+        path.store_flags()
+        goes_on: Number = 1
+        if segment.branch_hook:
+            goes_on = path.call("recompiled_branch", placed.place(TAKES), path.time + path.cycles)
+        path.spend(segment.refill + RULES.stall(segment.stalls, path.lead))
+        path.lead = 0
+        path.leave_unless(goes_on, placed.place(HAS_TAKEN))
+        self._link(path, target, placed.place(HAS_TAKEN))
 
-    def _fall(self, path: Path, placed: Placed) -> None:
-        self._link(path, self._heads[placed.segment.following], _place(placed, FALLS))
-
-    def _link(self, path: Path, head: _Head, place: int) -> None:
+    def _link(self, path: Path, target: Placed, place: int) -> None:
         path.store_flags()
         path.settle()
-        head.times.append((path.time, self._listing.block))
-        head.results.append((place, self._listing.block))
-        self._listing.jump(head.block)
+        if target.segment.key in self._heads:
+            self._heads[target.segment.key].enter(time=path.time, place=place)
+        else:
+            function = self._address(f"@f{target.function}")
+            self._by_function.enter(
+                function=function, entry=target.entry, time=path.time, place=place
+            )
 
+    def _jump(self, path: Path, op: Op, placed: Placed, position: int) -> None:
+        """`control.jump`, to a head that has a landing."""
+        listing = self._listing
+        address: Any = word(path.read(op.rn) + op.constant)
+        target = word(key_of(address, (address if op.flags & ir.EXCHANGES else op.pc) & 1))
+        key: Any = target
+        landing = listing.pointer(
+            TRANSLATIONS, landing_of(key) * Landing.dtype().itemsize + LANDINGS
+        )
 
-def _groups(segments: list[HotSegment]) -> Iterator[list[HotSegment]]:
-    """Neighbours, cut where the fewest branches cross."""
-    positions = {segment.key: position for position, segment in enumerate(segments)}
-    reach = list(range(len(segments)))
-    for position, segment in enumerate(segments):
-        for key in (segment.following, -1 if segment.branch_hook else segment.taken):
-            first, last = sorted((position, positions.get(key, position)))
-            if last - first < LONG_FUNCTION // 4:
-                reach[first] = max(reach[first], last)
-    start = size = furthest = 0
-    for position, segment in enumerate(segments):
-        size, furthest = size + segment.length, max(furthest, reach[position])
-        is_enough = size >= (SHORT_FUNCTION if furthest == position else LONG_FUNCTION)
-        if is_enough or position == len(segments) - 1:
-            yield segments[start : position + 1]
-            start, size = position + 1, 0
+        read = partial(_read, listing, landing)
+        path.store_flags()
+        path.leave_unless(compare("eq", read("tag"), target ^ 2), placed.place(position))
+        if op.flags & ir.LINKS:
+            path.write(hw.LR, op.pc + 2)
+        stall = RULES.stall(int(prefetch.STALLS[op.halfword_cycles]), path.lead)
+        path.spend(widen(read("refill")))
+        path.spend(select(compare("eq", target >> 27, 1), stall, 0, 64))
+        path.lead = 0
+        path.settle()
+        found = listing.value(f"ptrtoint ptr {landing} to i64", 64)
+        self._jumping.enter(
+            landing=found, time=path.time, place=placed.place(position), target=widen(target)
+        )
+
+    def _write_jumping(self) -> None:
+        """The rest of every indirect jump."""
+        listing = self._listing
+        found, time, jump, target = self._jumping.begin("landing", "time", "place", "target")
+        landing = listing.value(f"inttoptr i64 {found.name} to ptr", 64).name
+        goes_on = Path(listing, self._exits, time, 0).call("recompiled_jump", jump, time, target)
+        place = (jump & -(1 << POSITION_BITS)) | HAS_JUMPED
+        onward, stopped, here, elsewhere = (listing.name() for _ in range(4))
+        assert isinstance(goes_on, Value)
+        listing.branch(goes_on, onward, stopped, is_likely=True)
+        listing.begin(stopped)
+        self._exits.leave_with(time, place)
+        listing.begin(onward)
+        function = _read(listing, landing, "function")
+        values = {"entry": widen(_read(listing, landing, "entry")), "time": time, "place": place}
+        listing.branch(
+            function.apply("icmp eq", function, self._address(self._name)), here, elsewhere
+        )
+        listing.begin(here)
+        self._by_entry.enter(**values)
+        listing.begin(elsewhere)
+        self._by_function.enter(function=function, **values)
 
 
 def _arithmetic_alone(name: str, words: list[int]) -> str:
@@ -254,16 +323,8 @@ def _arithmetic_alone(name: str, words: list[int]) -> str:
 
 def write_module(segments: list[HotSegment]) -> tuple[str, list[Placed]]:
     """LLVM's text for some segments, with the array `functions`, and where each one went."""
-    segments = sorted(segments, key=lambda segment: (segment.key & 0xFFFFFFFF, segment.key))
-    placed = {s.key: Placed(s, number) for number, s in enumerate(segments, 1)}
-    # The block hook asks about the others each time, or they follow DMA.
-    joined = [s for s in segments if s.inputs < 0 and not s.key & (ir.SINGLE | ir.FETCHED)]
-    heads, parts = _heads(joined), list[str]()
-    for group in _groups(joined):
-        members = [placed[segment.key] for segment in group]
-        for member in members:
-            member.function = len(parts)
-        parts.append(_Function(members, heads).text(f"@f{len(parts)}"))
+    placed, functions = lay_out(segments)
+    parts = [_Function(members, placed).text() for members in functions]
     numbers: dict[tuple[int, ...], int] = {}
     for member in placed.values():
         member.arithmetic = numbers.setdefault(tuple(member.segment.code), len(parts))

@@ -20,7 +20,6 @@ from gbakit.machine.recompiler.values import (
     compare,
     resize,
     select,
-    typed,
     widen,
     within,
     word,
@@ -38,7 +37,7 @@ SIMPLE = (ir.SET, ir.SUM, ir.LITERAL, ir.MULTIPLY, ir.SHIFT, ir.MOVE)
 UNWRITTEN = marks.UNWRITTEN * marks.EACH_BYTE
 SLOWEST_WORD = 32  # cycles, in any region
 REGIONS, PAGES = State.offset("bus", "regions"), State.offset("provenance", "pages")
-ROM_SIZE, STORE_HOOK = State.offset("rom_size"), State.offset("translations", "store_hook")
+ROM_SIZE = State.offset("rom_size")
 # The rules that compiled code follows, which here work on values that may not be known yet.
 RULES: Any = prefetch
 
@@ -135,9 +134,7 @@ def _tell_of_store(path: Path, op: Op, at: Number, span: int, place: int) -> Non
     tell, onward = listing.name(), listing.name()
     listing.branch(is_ignored, onward, tell, is_likely=True)
     listing.begin(tell)
-    hook = listing.value(f"load ptr, ptr {listing.pointer(STATE, STORE_HOOK)}", 64).name
-    arguments = f"ptr {STATE}, i64 {op.pc}, {typed(widen(at), 64)}, i64 {span}"
-    path.leave_unless(compare("ne", listing.value(f"call i64 {hook}({arguments})", 64), 0), place)
+    path.leave_unless(path.call("recompiled_store", op.pc, at, span) ^ 1, place)
     listing.jump(onward)
     listing.begin(onward)
 
@@ -210,8 +207,7 @@ def fetch(path: Path, op: Op) -> None:
 
 
 def write_operation(path: Path, segment: HotSegment, op: Op, place: int) -> bool:
-    """Add an operation to a path. False if that ends it."""
-    fetch(path, op)
+    """Add an operation to a path, after its `fetch`. False if that ends the path."""
     passes, listing = path.passes(op.condition), path.listing
     if not can_write(op):
         if op.condition == hw.ALWAYS:

@@ -17,10 +17,11 @@ from gbakit.machine.recompiler.values import (
 )
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import CARRY, NEGATIVE, NONZERO, OVERFLOW
-from gbakit.machine.records.translations import LEAD_SHIFT, TIME_SHIFT
+from gbakit.machine.records.translations import LEAD_SHIFT, TIME_SHIFT, Translations
 
-# The function's arguments, as cpu/recompiled.py passes them.
-STATE, REGISTERS, MEMORY, MARKS, FRESH = "%state", "%registers", "%memory", "%marks", "%fresh"
+# A function's first argument, and the fields of that which it loads as it begins.
+TRANSLATIONS = "%translations"
+STATE, REGISTERS, MEMORY, MARKS = "%state", "%registers", "%memory", "%marks"
 # The even conditions, after a subtraction, as tests of its operands. An odd one is the opposite.
 AFTER_SUBTRACTION = {0: "eq", 2: "uge", 8: "ugt", 10: "sge", 12: "sgt"}
 
@@ -161,6 +162,14 @@ class Path:
         """Before a join: store the registers, and leave just so many cycles out of `time`."""
         self.store_registers()
         self.time, self.cycles = self.time + (self.cycles - cycles), cycles
+
+    def call(self, hook: str, *arguments: Number) -> Number:
+        """Call a hook of cpu/recompiled.py, which may read the registers. True if it gives 0."""
+        self.store_registers()
+        listing = self.listing
+        address = listing.load_pointer(TRANSLATIONS, Translations.offset(hook))
+        listed = "".join(f", {typed(resize(argument, 64), 64)}" for argument in arguments)
+        return compare("eq", listing.value(f"call i64 {address}(ptr {STATE}{listed})", 64), 0)
 
     def leave(self, place: int) -> None:
         """End the path with a return."""

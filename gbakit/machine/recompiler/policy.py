@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from gbakit.base import cache
 from gbakit.machine.native import loader
 from gbakit.machine.recompiler import store
+from gbakit.machine.state import State
 
 if TYPE_CHECKING:
     from gbakit.machine.recompiler.object_files import Loaded
@@ -50,8 +51,12 @@ class Policy:
         from gbakit.machine.recompiler.object_files import Loaded
 
         translations = self._arrays["translations"]
-        translations["state"], translations["count"] = self._address, 0
-        translations["store_hook"] = loader.address_of("recompiled_store")
+        translations["count"], translations["state"] = 0, self._address
+        translations["registers"] = self._arrays["translator"]["register_file"]
+        translations["memory"] = self._address + State.offset("bytes")
+        translations["marks"] = self._address + State.offset("marks")
+        for hook in ("recompiled_store", "recompiled_branch", "recompiled_jump"):
+            translations[hook] = loader.address_of(hook)
         self._loaded = Loaded(code) if code else None
         if self._loaded:
             self._loaded.install(translations)

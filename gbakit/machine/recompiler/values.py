@@ -41,6 +41,10 @@ class Listing:
         """From the host's memory."""
         return self.value(f"load i{bits}, ptr {self.pointer(base, offset)}, align 1", bits)
 
+    def load_pointer(self, base: str, offset: "Number") -> str:
+        """The same, of an address."""
+        return self.value(f"load ptr, ptr {self.pointer(base, offset)}", 64).name
+
     def store(self, base: str, offset: "Number", bits: int, value: "Number") -> None:
         """The low bits of a value."""
         stored = typed(resize(value, bits), bits)

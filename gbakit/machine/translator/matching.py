@@ -4,10 +4,11 @@ A translation stands for a segment only if everything that it was made from is t
 """
 
 from gbakit import hardware as hw
+from gbakit.machine.core import regions
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Segment
-from gbakit.machine.records.translations import HOT, MOST_TRANSLATIONS
+from gbakit.machine.records.translations import HOT, LANDINGS, MOST_TRANSLATIONS
 from gbakit.machine.state import State
 
 MULTIPLIER = 0x5851F42D4C957F2D
@@ -47,7 +48,20 @@ def _index(digest: int) -> int:
 
 
 @inline
-def _look_up(m: State, slot: int) -> None:
+def landing_of(key: int) -> int:
+    """An index of `Translations.landings`."""
+    return (key >> 1) & (LANDINGS - 1)
+
+
+@inline
+def forget_landing(m: State, segment: Segment) -> None:
+    """Its time, or its function, may be about to change."""
+    if segment.entry:
+        m.translations.landings[landing_of(segment.key)].tag = 0
+
+
+@inline
+def _look_up(m: State, slot: int, is_current: bool) -> None:
     segment, translations = m.cache.segments[slot], m.translations
     index = _index(segment.digest)
     number = wide(translations.by_digest[index]) if translations.count else 0
@@ -55,22 +69,27 @@ def _look_up(m: State, slot: int) -> None:
         index = (index + 1) & INDEX_MASK
         number = wide(translations.by_digest[index])
     found = translations.all[number]
+    forget_landing(m, segment)
     segment.translation, segment.function, segment.entry = number, found.function, found.entry
     translations.slots[number] = slot
+    if found.entry and segment.key <= hw.WORD and is_current:
+        landing = translations.landings[landing_of(segment.key)]
+        landing.tag, landing.function, landing.entry = segment.key ^ 2, found.function, found.entry
+        landing.refill = regions.refill_cycles(m, segment.key)
 
 
 @compiled
 def match(m: State, slot: int, first_word: int) -> None:
     """A segment has been decoded to run. Its arithmetic is at that index of State.cache.code."""
-    segment, regions = m.cache.segments[slot], m.bus.regions
+    segment, buses = m.cache.segments[slot], m.bus.regions
     segment.ewram_cycles, segment.rom_cycles = (
-        regions[hw.EWRAM].cycles[0],
-        regions[hw.ROM].cycles[0],
+        buses[hw.EWRAM].cycles[0],
+        buses[hw.ROM].cycles[0],
     )
     digest = _digest(m, segment, first_word) if segment.patches < ir.PATCHED_OFTEN else 0
     if digest != segment.digest:
         segment.digest, segment.runs, segment.slow_runs, segment.misses = digest, 0, 0, 0
-    _look_up(m, slot)
+    _look_up(m, slot, True)
 
 
 @inline
@@ -114,6 +133,8 @@ def match_all(m: State) -> None:
         while translations.by_digest[index]:
             index = (index + 1) & INDEX_MASK
         translations.by_digest[index], translations.fresh[number] = number, 0
+    for index in range(LANDINGS):
+        translations.landings[index].tag = 0
     for slot in range(1, m.translator.slots_used + 1):
-        _look_up(m, slot)
+        _look_up(m, slot, m.cache.segments[slot].checked >= 0)
         set_fresh(m, m.cache.segments[slot], m.cache.segments[slot].fresh)

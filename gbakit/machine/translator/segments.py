@@ -343,6 +343,7 @@ def distrust_code(m: State) -> None:
     for slot in range(m.translator.slots_used + 1):
         m.cache.segments[slot].checked = -1
         matching.set_fresh(m, m.cache.segments[slot], -1)
+        matching.forget_landing(m, m.cache.segments[slot])
 
 
 @entry
