@@ -1,6 +1,6 @@
 """gbakit beside mGBA, on the same ROMs and keys, in one run.
 
-    python benchmarks/speed.py [--games FOLDER] [--every N] [WORK...]
+    python benchmarks/speed.py [--games FOLDER] [--every N] [--compare] [WORK...]
 
 gbakit has its default settings, with the checks on. mGBA is its libretro core in its fastest
 headless setting, but for `screen`, where it draws. Each row is timed twice, in a new process each
@@ -9,7 +9,8 @@ finished. Times are that process's CPU seconds, and include making the console a
 translating the ROM's code, but not starting Python or loading the two emulators.
 
 `homebrew` is the games of games.txt, or every Nth, and FOLDER is a clone of
-github.com/gbadev-org/games at 00ff2ff844f7fded3bbffb52470fdb0bdc6f46a2.
+github.com/gbadev-org/games at 00ff2ff844f7fded3bbffb52470fdb0bdc6f46a2. `--compare` also
+checks each with and without its recompiled code.
 """
 
 import argparse
@@ -39,6 +40,7 @@ from gbakit.program import Program
 MODE_3 = ("time", "buttons", "square", "minijogo")
 GAMES = ("tower", "coyote", "tactics", "haystack", "arena")
 JOBS = ("sort", "checksum", "recursion", "pixels")
+MEMORIES = {2: 0x40000, 3: 0x8000, 4: 0x400, 5: 0x400, 6: 0x18000, 7: 0x400}
 LOOKS: dict[str, Callable[[Console], object]] = {
     "screen": lambda console: console.screen.array,
     "step": lambda console: console.read(0x03000000),
@@ -163,6 +165,21 @@ def time_both(group: str, row: str, seed: int) -> list[float]:
     return times
 
 
+def agrees(path: Path) -> bool:
+    """Whether a game is the same after each press of other keys, recompiled or not."""
+    consoles = GBA(path), GBA(path, recompile=False)
+    for keys, frames in random_keys(150, 3):
+        states = []
+        for gba in consoles:
+            gba.keys = keys
+            gba.run(frames)
+            memory = [gba.read_bytes(start << 24, size) for start, size in MEMORIES.items()]
+            states.append((gba.registers, gba.cycles, gba.busy_cycles, gba.findings, memory))
+        if states[0] != states[1]:
+            return False
+    return True
+
+
 def in_new_process(*arguments: str) -> str:
     return subprocess.run(
         [sys.executable, *arguments], stdout=subprocess.PIPE, check=True, text=True
@@ -176,7 +193,7 @@ def summary(ratios: list[float]) -> str:
     )
 
 
-def measure(group: str, rows: list[str]) -> None:
+def measure(group: str, rows: list[str], compares: bool) -> None:
     from gbakit.machine.recompiler import store, worker
 
     ratios: tuple[list[float], list[float]] = [], []
@@ -189,6 +206,10 @@ def measure(group: str, rows: list[str]) -> None:
             worker.do_jobs(patience=600)
             found.append(theirs / ours)
             line += f" | {ours:6.3f} s, mGBA {theirs:6.3f} s {found[-1]:6.2f}x"
+        if compares and group == "homebrew":
+            line += " | agrees" if agrees(Path(row)) else " | DIFFERS"
+            board._spare.clear()
+            worker.do_jobs(patience=600)
         print(line, flush=True)
     if rows:
         print(f"{group}, first run: {summary(ratios[0])}\n{group}, later: {summary(ratios[1])}\n")
@@ -198,6 +219,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--games", type=Path, metavar="FOLDER")
     arguments.add_argument("--every", type=int, default=1, metavar="N")
+    arguments.add_argument("--compare", action="store_true")
     arguments.add_argument("--row", nargs=3, help=argparse.SUPPRESS)
     arguments.add_argument("work", nargs="*")
     options = arguments.parse_args()
@@ -208,7 +230,7 @@ def main() -> None:
         os.environ["GBAKIT_CACHE"] = cache
         GBA(Program.load(kit.program("minijogo")))  # compiles the console
         for group in options.work or ("homebrew", "games", "mode3", "busy", *LOOKS):
-            measure(group, rows_of(group, options.games)[:: options.every])
+            measure(group, rows_of(group, options.games)[:: options.every], options.compare)
 
 
 if __name__ == "__main__":

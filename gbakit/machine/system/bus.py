@@ -63,6 +63,19 @@ def plain_words(m: State, address: int, count: int, stores: bool) -> int:
 
 
 @inline
+def plain_block(m: State, address: int, count: int, stores: bool) -> int:
+    """The same, but quicker where they are many."""
+    at, found = plain_words(m, address, 1, stores), 0
+    region = m.bus.regions[(address >> 24) & 0xFF]
+    if at < 0 or at + 4 * count > region.base + region.readable:
+        return -1
+    first = (at >> 2) & 0xFFFFFF
+    for index in range(count * (at < ROM_AT)):
+        found |= m.marks32[first + index]
+    return -1 if found & slow_marks(4, stores) else at
+
+
+@inline
 def store_plain(m: State, at: int, size: int, value: int) -> None:
     """Store the low bytes of a value where `plain` said."""
     m.idle.changed |= regions.load(m, at, size) ^ (value & regions.ones(size))

@@ -46,8 +46,8 @@ def _copy_plain(m: State, channel: Channel, size: int, source_step: int) -> bool
     if channel.has_cartridge and regions.is_cartridge(source):
         units = min(units, (-source & (regions.BURST_BYTES - 1)) // size)
     span = (units - 1) * source_step + size
-    reads = bus.plain_words(m, source & ~3, ((source & 3) + span + 3) >> 2, False)
-    writes = bus.plain_words(m, destination & ~3, ((destination & 3) + units * size + 3) >> 2, True)
+    reads = bus.plain_block(m, source & ~3, ((source & 3) + span + 3) >> 2, False)
+    writes = bus.plain_block(m, destination & ~3, ((destination & 3) + units * size + 3) >> 2, True)
     if reads < 0 or writes < 0:
         return False
     reads, writes = (reads + (source & 3)) & 0x3FFFFFF, (writes + (destination & 3)) & 0xFFFFFF
