@@ -22,7 +22,7 @@ OFTEN_SLOW = 16  # one run in so many
 
 @dataclass
 class Placed:
-    """A segment's translation: its number, its entry if it is a head, and its functions' numbers."""
+    """A segment's translation: its number, those of its functions, and a head's entry."""
 
     segment: HotSegment
     number: int
