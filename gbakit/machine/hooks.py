@@ -50,11 +50,15 @@ def powered_on(m: State) -> None:
 
 
 @inline
-def segment_decoded(m: State, segment: Segment) -> None:
-    """A segment is about to run for the first time since its bytes were written."""
+def segment_decoded(m: State, segment: Segment) -> bool:
+    """A segment is about to run for the first time since its bytes were written.
+
+    True if this must be called for it again after a snapshot is restored.
+    """
     header_checks.segment_decoded(m, segment)
+    reports = m.checker.reports
     code_checks.arrive(m, segment)
-    arrivals.arrive(m, segment)
+    return arrivals.arrive(m, segment) or m.checker.reports != reports or not m.checker.enabled
 
 
 @inline

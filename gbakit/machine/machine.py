@@ -340,9 +340,13 @@ class Machine:
     def restore(self, snapshot: bytes) -> None:
         """Go back to a snapshot of a machine with the same ROM."""
         self._replay.forget()
+        waits = self._wait_states()
         self._board.put_console(snapshot)
         self.debugging.paused_at = self._numbers.clock
-        self._call("distrust_code")
+        self._call("distrust_restored_code" if waits == self._wait_states() else "distrust_code")
+
+    def _wait_states(self) -> tuple[int, int]:
+        return self.io(hw.WAITCNT), self._numbers.bus.memory_control
 
 
 def _refusal(missing: int, detail: int) -> GbakitError:

@@ -149,3 +149,30 @@ def test_a_waiting_game_keeps_step_with_mgba(both, wait):
         theirs.run(1)
         assert ours.read(0x0300000C) == theirs.read(0x0300000C)
     assert ours.read(0x0300000C) > 20
+
+
+def test_a_restored_console_names_and_reaches_again_what_came_after_the_snapshot(assemble):
+    gba = GBA(
+        assemble("""
+        put 0x04000204, 0x4317
+    1:  ldr r0, =0x04000130; ldrh r0, [r0]; tst r0, #1; bne 1b
+        bl later
+        mov r1, #3
+    2:  sub r1, r1, #1; bne 2b
+        b .
+    later:
+        bx lr
+    """)
+    )
+    reached = gba.track("later")
+    gba.run(1)
+    moment, results = gba.snapshot(), []
+    for _ in range(3):
+        gba.keys = 1
+        gba.run(2)
+        results.append((reached(), [finding.name for finding in gba.findings], gba.cycles))
+        gba.restore(moment)
+        assert (reached(), gba.findings) == (None, [])
+    assert results[0][0]
+    assert results[0][1]
+    assert results == [results[0]] * 3

@@ -38,7 +38,7 @@ def _refresh(m: State, slot: int, first_word: int) -> None:
     """Decode a segment that is about to run, and those that Unicorn may go on to from it."""
     segment = m.cache.segments[slot]
     segments.translate(m, slot, first_word)
-    hooks.segment_decoded(m, segment)
+    segment.is_notable = hooks.segment_decoded(m, segment)
     matching.match(m, slot, segments.word_index(slot, 0))
     if not regions.is_fixed(segment.key & WORD):
         _mark_code(m, segment)

@@ -24,13 +24,15 @@ def _note(m: State, address: int) -> None:
 
 
 @compiled
-def arrive(m: State, segment: Segment) -> None:
-    """A segment is about to run."""
-    start = outline_lookup.unmirrored(segment.key)
+def arrive(m: State, segment: Segment) -> bool:
+    """A segment is about to run. True if an awaited instruction is in it."""
+    is_awaited, start = False, outline_lookup.unmirrored(segment.key)
     end = start + regions.instruction_size(segment.key) * segment.length
     for index in range(m.awaited.count):
         if start <= wide(m.awaited.addresses[index]) < end:
             _note(m, wide(m.awaited.addresses[index]))
+            is_awaited = True
+    return is_awaited
 
 
 @compiled

@@ -67,6 +67,7 @@ def report(m: State, kind: int, address: int, size: int, value: int) -> None:
 @compiled
 def report_at(m: State, kind: int, key: int, pc: int, address: int, size: int, value: int) -> None:
     """The same at any instruction, once for each key of up to 56 bits."""
+    m.checker.reports += 1
     if not m.checker.enabled or m.checker.incident_count == MOST_INCIDENTS:
         return
     if not _is_new(m, ((kind + 1) << 56) | key):

@@ -109,6 +109,7 @@ class Segment(Record):
     lead: int = field(np.uint16)  # how many more jumps have gone to the rival than elsewhere
     has_run: int = field(np.uint8)  # since wait_checks.py last cleared this and `fresh`
     patches: int = field(np.uint8)  # how often its ARM code has changed, up to a limit
+    is_notable: int = field(np.uint8)  # what `hooks.segment_decoded` said of it
     guesses: int = field(np.uint8)  # how often the guess has changed
     inputs: int = field(np.int16)  # for a waiting loop, the registers that it depends on; else -1
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not

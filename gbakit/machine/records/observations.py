@@ -168,6 +168,7 @@ class CallStack(Record):
 class Checker(Record):
     enabled: int
     incident_count: int
+    reports: int  # ever made, whether or not they were new
     incidents: Any = array(IncidentRecord, MOST_INCIDENTS)
     dismissed: Any = array(np.int64, DISMISSED_SIZE)  # a hash set of fingerprints, never full
 

@@ -13,7 +13,7 @@ from gbakit.machine.records.ir import (
     Segment,
 )
 from gbakit.machine.state import State
-from gbakit.machine.stops import CODE_FULL
+from gbakit.machine.stops import CODE_FULL, NEVER
 from gbakit.machine.translator import decode, matching
 
 LOAD_PC, NOTHING = 0xE59FF000, 0xE1A00000
@@ -337,13 +337,27 @@ def translate(m: State, slot: int, first_word: int) -> None:
         m.translator.rewritten = 1
 
 
+@inline
+def _distrust(m: State, segment: Segment) -> None:
+    segment.checked = -1
+    matching.set_fresh(m, segment, -1)
+    matching.forget_landing(m, segment)
+
+
 @entry
 def distrust_code(m: State) -> None:
     """Have every segment decoded again before it next runs."""
     for slot in range(m.translator.slots_used + 1):
-        m.cache.segments[slot].checked = -1
-        matching.set_fresh(m, m.cache.segments[slot], -1)
-        matching.forget_landing(m, m.cache.segments[slot])
+        _distrust(m, m.cache.segments[slot])
+
+
+@entry
+def distrust_restored_code(m: State) -> None:
+    """The same for those to which a snapshot with the same wait states makes a difference."""
+    for slot in range(m.translator.slots_used + 1):
+        segment = m.cache.segments[slot]
+        if segment.checked != NEVER or segment.is_notable:
+            _distrust(m, segment)
 
 
 @entry
