@@ -12,6 +12,9 @@ from gbakit.base import cache
 from gbakit.machine import board
 from gbakit.machine.native import loader
 from gbakit.machine.recompiler import policy, store, worker
+from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.object_files import recompile
+from gbakit.machine.stops import LOADS, NEVER
 from gbakit.program import Program
 
 BUSY = """
@@ -141,6 +144,23 @@ def test_code_that_is_replaced_or_retimed_is_not_run_as_it_was(assemble, recompi
     mixing: {routine.format("eor")}
     """)
     recompiled_agrees(program, 4, most_left=0.9)
+
+
+@pytest.mark.parametrize("address", [0x08000010, 0x03000010])
+def test_a_watched_load_is_seen_in_recompiled_code(assemble, address):
+    program = assemble(f"""
+        ldr r4, ={address - 16}; mov r5, #0x02000000; mov r6, #0; str r6, [r5]
+    1:  add r6, r6, #1; str r6, [r5]; and r1, r6, #0x8000; ldr r0, [r4, r1, lsr #11]; b 1b
+    """)
+    gba = GBA(program, recompile=False)
+    gba.run(8)
+    gba.machine._board.recompiler.install(recompile(merge(take_samples(gba.machine._arrays))))
+    gba.power_cycle()
+    gba.run(1)
+    assert gba.registers.r6 < 0x8000
+    gba.machine.debugging.set_watchpoints([(address, 4)], [LOADS], pause=True, changes_only=False)
+    gba.advance(20, NEVER)
+    assert gba.registers.r6 == 0x8000
 
 
 @pytest.mark.parametrize("game", ["minijogo", "breakout", "tower"])

@@ -5,8 +5,9 @@ returns its place, and the handlers of execute.py go on from there.
 """
 
 from gbakit.machine import hooks
-from gbakit.machine.core import prefetch, status, unicorn
+from gbakit.machine.core import prefetch, regions, status, unicorn
 from gbakit.machine.cpu import control, execute, routing
+from gbakit.machine.memory_map import ROM_AT
 from gbakit.machine.native import Words, compiled, entry, inline, primitive, signed, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
@@ -70,8 +71,11 @@ def recompiled_jump(m: State, place: int, time: int, target: int) -> int:
 
 @inline
 def _call(m: State, segment: Segment) -> int:
-    """Its time is counted from the next deadline. It does not note stores in `idle.changed`."""
-    if not segment.entry or m.cpu.lead or not m.idle.changed:
+    """Its time is counted from the next deadline.
+
+    It neither notes stores in `idle.changed` nor looks at the marks that stand for the ROM.
+    """
+    if not segment.entry or m.cpu.lead or not m.idle.changed or regions.marks_at(m, ROM_AT, 4):
         return REFUSED
     limit = m.translations.limit = min(m.run.deadline, m.run.interrupt_at)
     way_in = wide(segment.entry)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 WORTH_LOADING = 500_000
 WORTH_RECOMPILING = 5_000_000
 WORTH_ADDING = 500_000  # to a ROM that has been recompiled; this doubles each time
+WORTH_ASKING_EARLY = 30_000_000
 # In seconds, between looks at those counts:
 BEFORE_LOADING, AFTER_LOADING = 0.002, 0.1
 FIRST_REQUEST = 1.0  # while the ROM is still running; then twice as long each time
@@ -29,7 +30,7 @@ class Policy:
         self._arrays, self._address = arrays, address
         self._rom, self._name, self._stamp = b"", "", 0
         self._loaded: Loaded | None = None
-        self._request_at = self._patience = 0.0
+        self._request_at = self._patience = self._between_consoles = 0.0
         #: When `look` is next to be called, by `time.monotonic`.
         self.look_at = NEVER
 
@@ -38,9 +39,14 @@ class Policy:
         if not recompiles or os.environ.get("GBAKIT_RECOMPILE") == "0":
             rom = b""
         if rom == self._rom and (rom or not self._loaded):
+            # A process that plays scenarios for another is ended without notice.
+            if self._name and self._call("count_missed") >= self._between_consoles:
+                self._request()
+                self._between_consoles *= 4
             return
         self.finish()
         self._rom, self._name, self._stamp, self._patience = rom, "", 0, FIRST_REQUEST
+        self._between_consoles = WORTH_ASKING_EARLY
         self.look_at = time.monotonic() + BEFORE_LOADING if rom else NEVER
         self._request_at = self.look_at + FIRST_REQUEST
         if self._loaded:
@@ -76,8 +82,10 @@ class Policy:
     def finish(self) -> None:
         """The counts are about to go: with the segments, the ROM, the board or the process."""
         if self._rom and self._call("count_missed") >= WORTH_LOADING:
-            self._load()
-            self._request()
+            # Nothing is loaded here, as another thread may still be running the board.
+            self._name = self._name or store.name_of(self._rom)
+            if store.code_stamp(self._name) == self._stamp:
+                self._request()
 
     def _call(self, name: str) -> int:
         return loader.function(name, 1)(self._address)
