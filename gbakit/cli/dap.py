@@ -1,5 +1,6 @@
 """`gbakit dap`."""
 
+import os
 import sys
 
 import click
@@ -11,7 +12,7 @@ def command() -> None:
 
     The editor starts it, and talks to it on standard input and output.
     """
+    from gbakit.base.standard_input import take_standard_input
     from gbakit.editor.dap.adapter import serve
 
-    # Not sys.stdin itself: Python cannot exit while a thread is reading that.
-    serve(open(sys.stdin.fileno(), "rb", closefd=False), sys.stdout.buffer)  # noqa: SIM115
+    serve(os.fdopen(take_standard_input(), "rb"), sys.stdout.buffer)

@@ -62,7 +62,17 @@ def test_each_submission_is_graded_alone(cli, tmp_path, write, rows):
     assert page.count('alt="The screen then"') == page.count("<div class=failure>") > 1
 
 
-def test_a_submission_that_outlasts_its_time_is_stopped_and_the_next_is_graded(tmp_path, write):
+def test_a_submission_that_outlasts_its_time_is_stopped_and_the_next_is_graded(
+    tmp_path, write, monkeypatch
+):
+    clock, receive = SimpleNamespace(now=0), pool._Pool._receive
+
+    def pass_time_once_the_slow_one_is_built(self, worker):
+        clock.now += 10 * bool(worker.grade and worker.grade.name == "a.s")
+        receive(self, worker)
+
+    monkeypatch.setattr(pool, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(pool._Pool, "_receive", pass_time_once_the_slow_one_is_built)
     start = '.include "start.s"\n'
     busy = "main: ldr r0, =length\n ldr r1, ={}\n str r1, [r0]\n1: add r2, r2, #1\n b 1b\n"
     for name, frames in (("a.s", 1_000_000), ("b.s", 1)):

@@ -9,6 +9,7 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 from gbakit.base.language import current_language, tr
+from gbakit.base.standard_input import take_standard_input
 from gbakit.base.terminal import Terminal, Tone
 from gbakit.base.text import as_typed, from_here, printable
 from gbakit.course import catalog
@@ -69,9 +70,10 @@ class Tutor:
         )
         self.begin()
         with suppress(KeyboardInterrupt):
-            events = Events(lambda: self._workspace.folder(self._exercise), 0)
+            is_interactive = self._terminal.is_interactive
+            events = Events(lambda: self._workspace.folder(self._exercise), take_standard_input())
             self._check_and_prompt(events)
-            while self._handle_event(events):
+            while self._handle_event(events, is_interactive):
                 pass
 
     def begin(self) -> None:
@@ -196,12 +198,12 @@ class Tutor:
         self.check()
         self._terminal.say(f"\n{_menu()}", "dim")
 
-    def _handle_event(self, events: Events) -> bool:
+    def _handle_event(self, events: Events, is_interactive: bool) -> bool:
         """Answer the next event. False when it is time to leave."""
         event = events.next()
         try:
             if event is None:
-                return not self._terminal.is_interactive
+                return not is_interactive
             if isinstance(event, str):
                 return self._handle_letter(event[:1].lower(), events)
             # A folder that was just moved away or emptied is not filled again unasked.

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from gbakit.base.standard_input import take_standard_input
 from gbakit.editor.lsp.check_stages import Cancelled, Stages
 from gbakit.editor.lsp.jobs import Answer, Check, Finished, Question, Report
 
@@ -80,12 +81,10 @@ class Worker:
 
 
 def main() -> None:
-    incoming, outgoing = (
-        os.fdopen(os.dup(number), mode) for number, mode in enumerate(("rb", "wb"))
-    )
+    incoming, outgoing = os.fdopen(take_standard_input(), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with suppress(BrokenPipeError, KeyboardInterrupt):
-        Worker(incoming, outgoing).run()  # type: ignore[arg-type]
+        Worker(incoming, outgoing).run()
     os._exit(0)  # the console may still be compiling, and nobody waits for it
 
 

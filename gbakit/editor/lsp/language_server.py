@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -14,6 +15,7 @@ from pygls.lsp.server import LanguageServer
 
 from gbakit.base.files import read_text
 from gbakit.base.language import tr
+from gbakit.base.standard_input import take_standard_input
 from gbakit.editor.client_language import follow_client_language
 from gbakit.editor.lsp import completion, hover, jobs, navigation
 from gbakit.editor.lsp.open_files import OpenFiles, path_of
@@ -44,7 +46,7 @@ def serve() -> None:
         server.feature(method, options)(handler)
     server.command(RUN_SCENARIO)(_run_scenario)
     try:
-        server.start_io()
+        server.start_io(os.fdopen(take_standard_input(), "rb"))
     finally:
         server.files.worker.close()
 
