@@ -15,7 +15,7 @@ from gbakit.program import Program
 if TYPE_CHECKING:
     from gbakit.checks.incident_context import IncidentContext
     from gbakit.checks.lasting_places import LastingPlace
-    from gbakit.checks.picture.review import Reviews
+    from gbakit.checks.picture.known_reviews import Reviews
 
 Accepts = Callable[[Finding, "LastingPlace"], bool]
 
@@ -172,13 +172,13 @@ class Checker:
 
     def _review(self, ctx: "IncidentContext") -> None:
         """Judge the display's set-up, unless it is known already why nothing shows."""
-        from gbakit.checks.picture.review import Reviews, review
+        from gbakit.checks.picture.known_reviews import Reviews, reviewed
 
         names = self.state.explained.union(finding.name for finding in self.state.findings)
         known = self.state.reviews or Reviews()
         if ctx.machine.in_host_call or (_BLANK_SCREEN in names and not known.closed):
             return
-        findings, reviews = review(ctx, known)
+        findings, reviews = reviewed(ctx, known)
         named = {
             _where(finding) for finding in self.state.findings if finding.name == _BAD_ARGUMENT
         }

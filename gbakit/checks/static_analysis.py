@@ -8,12 +8,11 @@ from gbakit import kit
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.base.place import Place
-from gbakit.checks import crash_routines, static_candidates
-from gbakit.checks.usage import address_tests, rule_book
 from gbakit.machine import incidents
 from gbakit.machine.survey import Survey
 from gbakit.program import Program, Routine
 
+DISMISSED = "dismissed"  # with a fingerprint, a question among a program's kept answers
 _KINDS = {"arm": incidents.ARM, "thumb": incidents.THUMB, "data": incidents.DATA}
 _CARTRIDGE = range(hw.ROM << 24, (hw.ROM << 24) + hw.ROM_SIZE)
 _VARIABLES = range(hw.IWRAM << 24, hw.USER_STACK)
@@ -31,9 +30,14 @@ _known: WeakKeyDictionary[Program, Analysis] = WeakKeyDictionary()
 
 def analyse(program: Program) -> Analysis:
     if program not in _known:
-        survey = _survey(program)
-        found = (*rule_book.book_of(program).findings, *address_tests.find(program))
-        survey.rule_table = rule_book.table_of(program)
+        kept = program.kept
+        survey = kept.answer("survey", lambda: _survey(program))
+        found = () if "no static finding" in kept.answers else _found_in_source(program)
+        if not found:
+            kept.keep("no static finding", None)
+        for question in kept.answers:
+            if isinstance(question, tuple) and question[0] == DISMISSED:
+                survey.dismiss(question[1])
         _known[program] = Analysis(survey, (*program.findings, *_header(program), *found))
     return _known[program]
 
@@ -45,7 +49,23 @@ def _kept_by(routine: Routine) -> int:
     return sum(1 << number for number in set(range(13)) - routine.changes - routine.outputs)
 
 
+def _found_in_source(program: Program) -> tuple[Finding, ...]:
+    from gbakit.checks.usage import address_tests, rule_book
+
+    return (*rule_book.book_of(program).findings, *address_tests.find(program))
+
+
 def _survey(program: Program) -> Survey:
+    from gbakit.checks.usage import rule_book
+
+    survey = _outline(program)
+    survey.rule_table = rule_book.table_of(program)
+    return survey
+
+
+def _outline(program: Program) -> Survey:
+    from gbakit.checks import crash_routines, static_candidates
+
     crashes = list(crash_routines.find(program))
     if all(kind == "data" for *_, kind in program.runs):  # no ELF, or a stripped one
         return Survey(suspects=crashes)

@@ -52,7 +52,8 @@ class GBA(Console):
 
     `program` is a `.s`, `.elf` or `.gba` file. `save` is the bytes of a `.sav` file. No file is
     ever written. With `checks`, mistakes are gathered in `findings`; they change no result.
-    Nor does `recompile`, which lets later runs of a busy ROM use code compiled for this computer.
+    Nor does `recompile`, which lets later runs of a busy ROM use code compiled for this computer,
+    and what the checks have worked out.
     """
 
     emulator = "gbakit"
@@ -66,6 +67,8 @@ class GBA(Console):
         recompile: bool = True,
     ) -> None:
         super().__init__(program)
+        if checks and recompile:
+            self.program.keep_answers()
         self._checker = Checker(self.program) if checks else None
         survey = self._checker.survey if self._checker else None
         rom, is_multiboot = self.program.rom, self.program.is_multiboot
@@ -251,6 +254,11 @@ class GBA(Console):
     @property
     def findings(self) -> list[Finding]:
         return list(self._checker.state.findings) if self._checker else []
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether the program has run off into something that is not its code."""
+        return bool(self._checker and self._checker.state.is_lost)
 
     @property
     def save_data(self) -> bytes:

@@ -25,9 +25,7 @@ class DisplayHistory(NamedTuple):
 class Checking:
     """The incidents of a machine, and what its instrumentation remembers around them."""
 
-    def __init__(self, board: Board, dismissed: np.ndarray | None) -> None:
-        """`dismissed` is that of the program's survey."""
-        self._dismissed = dismissed
+    def __init__(self, board: Board) -> None:
         self._checker, self._notes = board.numbers.checker, board.numbers.notes
         self._arrays, self._scene = board.arrays, board.numbers.scene
         records = board.arrays["checker"]["incidents"]
@@ -47,15 +45,9 @@ class Checking:
             found.append(Incident._make([*numbers, self._registers[index].tolist(), chain]))
         return found
 
-    def dismiss(self, fingerprint: int) -> None:
-        """Stop for no such incident again, on this console or a later one with the same survey."""
-        table = self._dismissed
-        if table is not None and 2 * np.count_nonzero(table) < len(table):
-            index = fingerprint % len(table)
-            while table[index] not in (0, fingerprint):
-                index = (index + 1) % len(table)
-            table[index] = fingerprint
-            self._arrays["checker"]["dismissed"] = table
+    def dismiss(self, table: np.ndarray) -> None:
+        """Stop for none of the incidents in a survey's `dismissed`, which has grown."""
+        self._arrays["checker"]["dismissed"] = table
 
     def register_at_call(self, depth: int, number: int) -> int:
         """What a register held as the call at this depth began, if that call must keep any."""

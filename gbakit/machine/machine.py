@@ -60,7 +60,7 @@ class Machine:
         self._survey, self._multiboot = survey, multiboot
         self._replay = replay.Replay(self._board)
         self._sounds = self._arrays["apu"]["started"]
-        self.checking = Checking(self._board, survey.dismissed if survey else None)
+        self.checking = Checking(self._board)
         self.debugging = Debugging(self._board)
         self.awaiting = Awaiting(self._board)
         self.cartridge = Cartridge(self._board, partial(self._replay.settle, weakref.proxy(self)))

@@ -108,12 +108,24 @@ class Survey:
         self.rule_table = RuleTable()
         #: `Checker.dismissed`, for every console of the program.
         self.dismissed = np.zeros(DISMISSED_SIZE, np.int64)
+        self._dismissed_count = 0
         self._runs = np.array(runs if len(runs) <= MOST_RUNS else (), np.uint32)
         self._contracts = np.array(contracts[:MOST_CONTRACTS], np.uint32)
         self._suspects = suspects[:MOST_SUSPECTS]
         self._floor = variables_end + -variables_end % 4
         self._uncopied = np.flatnonzero(np.frombuffer(data, np.uint8))
         self._uncopied += IWRAM_AT + data_start - _IWRAM
+
+    def dismiss(self, fingerprint: int) -> bool:
+        """Have later consoles stop for no such incident. False if there is no room for it."""
+        if 2 * self._dismissed_count >= DISMISSED_SIZE:
+            return False
+        index = fingerprint % DISMISSED_SIZE
+        while self.dismissed.item(index) not in (0, fingerprint):
+            index = (index + 1) % DISMISSED_SIZE
+        self._dismissed_count += not self.dismissed.item(index)
+        self.dismissed[index] = fingerprint
+        return True
 
     def install(self, arrays: Any) -> None:
         """Set up a machine's state, at power-on."""

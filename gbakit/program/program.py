@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from gbakit.program.debug_info import DebugInfo
 from gbakit.program.disassembly import disassemble, instruction_size
 from gbakit.program.elf_cache import ElfCache
 from gbakit.program.elf_sources import ElfSources
+from gbakit.program.kept_answers import KeptAnswers
 from gbakit.program.layout import Kind, Layout
 from gbakit.program.routines import Routine, find_routines
 from gbakit.program.symbol_table import SymbolTable
@@ -28,6 +30,7 @@ from gbakit.toolchain.elf import MULTIBOOT, ROM_START, UNDEFINED, LineRange, Sec
 from gbakit.toolchain.process import ORDINARY
 
 _UNITS = (".c", ".cpp", ".cc", ".cxx")
+_WORTH_KEEPING = range(1 << 13, 1 << 23)  # bytes: less is soon studied, and more is slow to hash
 
 
 class Program:
@@ -47,6 +50,8 @@ class Program:
         self._elf = loaded.elf
         self._built_from = loaded.sources
         self._built_at = loaded.built_at
+        #: What has been worked out about it, by this process or another: see `keep_answers`.
+        self.kept = KeptAnswers()
 
     @classmethod
     def load(cls, path: "str | os.PathLike[str] | Program", **options: Any) -> "Program":
@@ -59,6 +64,17 @@ class Program:
     def from_rom(cls, rom: bytes, name: str = "program.gba") -> "Program":
         """A program that is only these bytes."""
         return cls(Path(name), loading.Loaded(bytes(rom)))
+
+    def keep_answers(self) -> None:
+        """It may well be run again as it is, so let the cache keep what is worked out about it."""
+        if len(self.rom) in _WORTH_KEEPING and len(self.elf or b"") < _WORTH_KEEPING.stop:
+            self.kept.open(self.path, self._contents())
+
+    def _contents(self) -> Iterator[bytes]:
+        yield from (self.rom, self.elf or b"", bytes([self.is_multiboot, self.is_built_here]))
+        for path, text in self.sources.files.items():
+            # The assets' tables were in a temporary folder, and hold no routine.
+            yield from (os.fsencode(path if os.path.exists(path) else path.name), text)
 
     @property
     def elf(self) -> bytes | None:
@@ -164,7 +180,7 @@ class Program:
     @cached_property
     def routines(self) -> list[Routine]:
         """In order of address."""
-        return find_routines(self._layout, self.sources)
+        return self.kept.answer("routines", lambda: find_routines(self._layout, self.sources))
 
     def routine_at(self, address: int) -> Routine | None:
         address = _unmirrored(address)

@@ -58,12 +58,22 @@ def _cached_while_alive(function: Callable[..., _Result]) -> Callable[..., _Resu
     return cached
 
 
+def _kept(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    """The same, and among the program's kept answers."""
+
+    @wraps(function)
+    def kept(program: Program, *key: Any) -> _Result:
+        return program.kept.answer((function.__name__, *key), lambda: function(program, *key))
+
+    return _cached_while_alive(kept)
+
+
 def in_ram(address: int) -> bool:
     """Whether an address is in EWRAM or IWRAM, their mirrors aside."""
     return (address & 0xFF_FFFF) < _RAM_SIZES.get(address >> 24, 0)
 
 
-@_cached_while_alive
+@_kept
 def variable_type(program: Program, name: str, address: int) -> NumberType:
     """The type of the number at a label, or an InputError that gives the spellings to use."""
     declared = _declared(program, name)
@@ -80,7 +90,7 @@ def variable_type(program: Program, name: str, address: int) -> NumberType:
     return _number_type(program, size, declared, lambda width: f"{width} {name}", name)
 
 
-@_cached_while_alive
+@_kept
 def element_type(
     program: Program, name: str, address: int, handed: Handed = frozenset()
 ) -> NumberType:

@@ -1,8 +1,6 @@
 """Reviews the display's set-up. Programs set up in any order, so a fault must last to count."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Iterator
 
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding, Severity
@@ -21,11 +19,10 @@ from gbakit.checks.picture import (
     unseen_sprites,
 )
 from gbakit.checks.picture.authors import finding_at
+from gbakit.checks.picture.known_reviews import SETTLING_FRAMES, Key, Outcome, Pending, Reviews
 from gbakit.checks.picture.scene import IO
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
-from gbakit.program import Program
 
-SETTLING_FRAMES = 24
 _FIRST_ASKINGS, _FRAMES_AN_ASKING = 12, 600
 _BUSY_FRAMES = 240  # for which a program that never waits may still be loading
 
@@ -54,49 +51,18 @@ _GROUPS = (
     ),
 )
 
-_Key = tuple[str, int, tuple[int, ...]]
 _Rule = Callable[[SetUp], Iterator[Suspicion]]
 
-_clean_digests: WeakKeyDictionary[Program, set[int]] = WeakKeyDictionary()
 
-
-class _Pending(NamedTuple):
-    key: _Key
-    since: int
-    activity: Hashable
-    new_writers: int
-
-
-class Reviews(NamedTuple):
-    """What is remembered from one review to the next."""
-
-    pending: tuple[_Pending, ...] = ()
-    closed: frozenset[_Key] = frozenset()  # reported, or a consequence of what was
-    asked: int = 0  # how many reviews have been asked for, to see whether a fault lasts
-
-
-def review(ctx: IncidentContext, before: Reviews) -> tuple[list[Finding], Reviews]:
-    """The faults that have lasted since an earlier review. Another is asked for if some are new.
-
-    A part whose digest has been found clean, on any console of this program, is not judged again.
-    """
-    clean = _clean_digests.setdefault(ctx.program, set())
-    groups = [
-        pair for pair in zip((ctx.address, ctx.value), _GROUPS, strict=True) if pair[0] not in clean
-    ]
-    if not groups:
-        return [], before._replace(pending=())
+def review(ctx: IncidentContext, before: Reviews, groups: tuple[int, ...]) -> Outcome:
+    """Apply the groups of rules with these numbers."""
     reviewer = _Reviewer(SetUp(ctx), before)
-    for digest, rules in groups:
-        if reviewer.judge(rules):
-            clean.add(digest)
+    clean = [number for number in groups if reviewer.judge(_GROUPS[number])]
     asks_again = (
         reviewer.asks_again and before.asked < _FIRST_ASKINGS + ctx.frame // _FRAMES_AN_ASKING
     )
-    if asks_again:
-        ctx.machine.checking.review_in(SETTLING_FRAMES)
     pending, closed = tuple(reviewer.pending.values()), frozenset(reviewer.closed)
-    return reviewer.findings, Reviews(pending, closed, before.asked + asks_again)
+    return Outcome(reviewer.findings, Reviews(pending, closed, before.asked + asks_again), clean)
 
 
 class _Reviewer:
@@ -105,7 +71,7 @@ class _Reviewer:
     def __init__(self, set_up: SetUp, before: Reviews) -> None:
         self._set_up, self._earlier = set_up, {one.key: one for one in before.pending}
         self.findings: list[Finding] = []
-        self.pending: dict[_Key, _Pending] = {}
+        self.pending: dict[Key, Pending] = {}
         self.closed, self.asks_again = set(before.closed), False
 
     def judge(self, rules: tuple[_Rule, ...]) -> bool:
@@ -113,7 +79,7 @@ class _Reviewer:
         set_up, is_clean, is_explained = self._set_up, True, False
         for rule, suspicion in [(one, found) for one in rules for found in one(set_up)]:
             key, activity = _key(suspicion), suspicion.activity
-            now = _Pending(key, set_up.ctx.frame, activity, set_up.history.new_writers)
+            now = Pending(key, set_up.ctx.frame, activity, set_up.history.new_writers)
             earlier = self._earlier.get(key, now)
             is_excused = activity == earlier.activity and _may_be_put_right(set_up, suspicion)
             if is_excused and activity is None:
@@ -134,12 +100,12 @@ class _Reviewer:
         return is_clean
 
 
-def _key(suspicion: Suspicion) -> _Key:
+def _key(suspicion: Suspicion) -> Key:
     writer = suspicion.writer
     return suspicion.name, writer.site if writer else 0, writer.callers if writer else ()
 
 
-def _has_settled(set_up: SetUp, earlier: _Pending) -> bool:
+def _has_settled(set_up: SetUp, earlier: Pending) -> bool:
     age = set_up.ctx.frame - earlier.since
     is_quiet = earlier.new_writers == set_up.history.new_writers
     is_running = set_up.ctx.machine.idle_cycles > hw.LINE_CYCLES
@@ -172,7 +138,7 @@ def _may_be_stored(set_up: SetUp, remedy: Remedy) -> bool:
     return any(store.value is None or remedy.is_met_by(store.value, current) for store in stores)
 
 
-def _finding(set_up: SetUp, rule: _Rule, key: _Key) -> Finding:
+def _finding(set_up: SetUp, rule: _Rule, key: Key) -> Finding:
     """A program that has come to its end with a black screen is certainly wrong."""
     with set_up.naming_lines():
         suspicion = next(found for found in rule(set_up) if _key(found) == key)

@@ -20,7 +20,7 @@ _known: WeakKeyDictionary[Program, list[Routine]] = WeakKeyDictionary()
 
 def faults(set_up: SetUp) -> Iterator[Suspicion]:
     if set_up.program not in _known:
-        unnamed = _unnamed(set_up.program)
+        unnamed = set_up.program.kept.answer("unnamed routines", lambda: _unnamed(set_up.program))
         _known[set_up.program] = [one for one in unnamed if not _is_referred_to(set_up, one)]
     for routine in _known[set_up.program]:
         if effect := _missing(set_up, routine):

@@ -6,6 +6,7 @@ from functools import wraps
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.checks.incident_context import IncidentContext
+from gbakit.checks.static_analysis import DISMISSED, analyse
 
 Check = Callable[[IncidentContext], Finding | None]
 
@@ -25,5 +26,7 @@ def once_for_each_program(check: Check) -> Check:
 
 def dismiss(ctx: IncidentContext) -> None:
     """The incident's numbers and the code around it show that it is no mistake."""
-    if (ctx.pc >> 24) >= hw.ROM:
-        ctx.machine.checking.dismiss(ctx.fingerprint)
+    survey = analyse(ctx.program).survey
+    if (ctx.pc >> 24) >= hw.ROM and survey.dismiss(ctx.fingerprint):
+        ctx.machine.checking.dismiss(survey.dismissed)
+        ctx.program.kept.keep((DISMISSED, ctx.fingerprint), None)

@@ -18,7 +18,7 @@ from gbakit.machine.instrumentation.picture_checks import (
     SPRITES,
     WINDOWS,
 )
-from gbakit.machine.memory_map import IO_AT, OAM_AT, PALETTE_AT, VRAM_AT
+from gbakit.machine.memory_map import IO_AT, OAM_AT, PALETTE_AT, ROM_AT, VRAM_AT
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records.scene_notes import LZ77_WINDOW
 from gbakit.machine.state import State
@@ -159,8 +159,19 @@ def _digest_of_sprites(m: State) -> int:
 
 
 @compiled
+def _digest_of_moment(m: State) -> int:
+    """Of the frame, the CPU, the registers and all memory but the cartridge's."""
+    total = m.clock * write_stamps.MIXER + m.provenance.new_writers
+    for index in range(15):
+        total = total * write_stamps.MIXER + registers(m)[index]
+    for index in range(IO_AT >> 2, ROM_AT >> 2):
+        total += wide(m.words[index]) * ((index * write_stamps.MIXER | 1) & hw.WORD)
+    return total * write_stamps.MIXER + m.cpu.pc
+
+
+@compiled
 def _ask_for_review(m: State) -> None:
-    """The incident's address and value are digests, of the backgrounds and of the sprites."""
+    """The incident's address, value and size are digests: of backgrounds, sprites and all."""
     notes, half = m.scene, hw.PALETTE_SIZE // 2
     shared = notes.settings + (notes.ever_on << 40) + write_stamps.digest(m, PALETTE_AT, 2 * half)
     shared += (notes.switched_at + 1 >= m.lcd.frame) + 2 * m.io[hw.DISPSTAT >> 1]
@@ -174,7 +185,7 @@ def _ask_for_review(m: State) -> None:
         m, VRAM_AT + hw.TILE_SPRITES, hw.VRAM_SIZE - hw.TILE_SPRITES
     )
     sprites = sprites * write_stamps.MIXER + _digest_of_sprites(m)
-    reporting.report_at(m, incidents.REVIEW, m.lcd.frame, 0, layers, 0, sprites)
+    reporting.report_at(m, incidents.REVIEW, m.lcd.frame, 0, layers, _digest_of_moment(m), sprites)
 
 
 @inline
