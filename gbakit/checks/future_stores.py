@@ -17,6 +17,7 @@ from gbakit.program.instructions import Instruction
 from gbakit.program.own_files import is_library
 
 _MOST_FOLLOWED = 1000  # instructions
+_LONG_LOOP = 8  # frames
 _MOST_KNOWN = 64  # sets of entries of one program
 _TABLE_BYTES = 256  # of data that the code points to, which may hold addresses
 _CHARBLOCK_BYTES = 0x4000
@@ -69,6 +70,20 @@ def may_store(ctx: IncidentContext, start: int, size: int = 2) -> bool:
     )
 
 
+def may_be_setting_up(ctx: IncidentContext, *offsets: int) -> bool:
+    """Whether a program is too busy to wait, and may yet store to one of these registers."""
+    if ctx.machine.idle_cycles or not ctx.program.runs:
+        return False
+    addresses = [(hw.IO << 24) + offset for offset in offsets]
+    return any(may_store(ctx, at) and not _is_stored_in_laps(ctx, at) for at in addresses)
+
+
+def _is_stored_in_laps(ctx: IncidentContext, address: int) -> bool:
+    """Whether one instruction has gone on storing to a register over many frames."""
+    write = ctx.machine.provenance.last_write(address)
+    return bool(write and write.frame - write.writer.first_cycle // hw.FRAME_CYCLES >= _LONG_LOOP)
+
+
 def _overlap(first: range, second: range) -> bool:
     return first.start < second.stop and second.start < first.stop
 
@@ -88,7 +103,8 @@ def _variables(ctx: IncidentContext) -> set[int]:
     """The addresses that are held in variables or on the stack."""
     parts = [(one.address, one.size) for one in ctx.program.sections if one.address < hw.IO << 24]
     top = ctx.registers[hw.SP]
-    parts.append((top, max(0, min(hw.IRQ_HANDLER - top, hw.IWRAM_SIZE))))
+    end = hw.USER_STACK if top <= hw.USER_STACK else hw.IRQ_HANDLER
+    parts.append((top, max(0, min(end - top, hw.IWRAM_SIZE))))
     return _addresses_in(b"".join(ctx.code.read(at & ~3, size & ~3) for at, size in parts))
 
 
@@ -136,6 +152,13 @@ def _is_plain_jump(ctx: IncidentContext, found: Instruction) -> bool:
     return bool(routine and routine.path and is_library(ctx.program, routine.path))
 
 
+def _is_text(ctx: IncidentContext, found: Instruction) -> bool:
+    """Whether it is of the library's text, which keeps to its own parts of VRAM."""
+    routine = ctx.program.routine_at(found.address & ~1)
+    path = routine.path if routine and routine.name.startswith("text_") else None
+    return path is not None and is_library(ctx.program, path)
+
+
 def _scan(ctx: IncidentContext, entries: frozenset[int]) -> _Stores | None:
     body = _reachable(ctx, entries)
     if not body or any(found.bios_call == _RAM_RESET for found in body):
@@ -151,7 +174,9 @@ def _scan(ctx: IncidentContext, entries: frozenset[int]) -> _Stores | None:
             roams |= _note_store(found, known, stores)
         roams |= (found.bios_call or 0) >= _FIRST_COPYING_CALL
         follow_constants(ctx.code, found, known)
-        stores.constants.update([*known.values(), ctx.code.constant(found) or 0])
+        values = {*known.values(), ctx.code.constant(found) or 0}
+        in_vram = {value for value in values if (value >> 24) == hw.VRAM}
+        stores.constants.update(values - in_vram if in_vram and _is_text(ctx, found) else values)
         following = found.following
     for table in [value for value in stores.constants if (value >> 24) >= hw.ROM]:
         size = min(ctx.program.room_at(table) or 0, _TABLE_BYTES)

@@ -51,6 +51,12 @@ AFFINE = lines(
 )
 ON_BG2 = LAYERS.replace("0x04000008", "0x0400000c").replace("0x300", "0x400")
 ON_BG2 = ON_BG2.replace("put 0x0400000a, 0x1e02", "")
+SHORT_COPY = "ldr r0, =0x05000002; adr r1, main; ldrh r3, [r1]; strh r3, [r0], #2"
+ALL_TILE_0 = lines(
+    "put 0x05000002, 31; put 0x04000008, 0x1f00; put 0x04000000, 0x100",
+    "put 0x06000000, 0x11",
+    fill(0x0600F800, 0, 512),
+)
 NOTE = "put 0x0400006c, 0x8600"
 TONE = lines(
     "put 0x04000084, 0x80; put 0x04000080, 0x2277; put 0x04000068, 0xf080", NOTE, "after 3"
@@ -85,6 +91,13 @@ SLIPS = [
     (LAYERS, "put 0x04000000", "put 0x04000004", "nothing-displayed", "0x300", "0x04000004", ""),
     (LAYERS.replace(BACK_MAP, fill(0x0600F000, 0x10001, 1024)), "0x1e02", "0x5e02", "maps-overlap",
      "0x5e02", "4,096", ""),
+    (LAYERS, "put 0x05000002, 31; put 0x05000004, 992", SHORT_COPY, "unwritten-colours", "#2",
+     "its count", ""),
+    (ALL_TILE_0, "put 0x06000000, 0x11", "", "unwritten-tiles", "=0;", "tile 0", "put 6 << 24, 1"),
+    (AFFINE, str(0x06000040), str(0x06000020), "unwritten-tiles", "=16;", "middle of a tile", ""),
+    (AFFINE.replace("0x0400000c", "0x0400000e").replace("0x402", "0x802"), "0x802", "0x1801",
+     "layer-not-in-mode", "0x1801", "BG3", ""),
+    (SPRITES, "8, 60", "8, 0x83c", "sprite-unseen", "0x83c", "window", ""),
     (ON_BG2, "0x400\n", "0x402\n", "map-layout", "0x402", "choose Mode 0", ""),
     (AFFINE, "0x402", "0x400", "map-layout", "0, 0x400", "choose Mode 2", ""),
     (BITMAP, "8 << 8", "8 << 16", "nothing-displayed", "8 << 16", "2048", "put 0x0400002e, 0"),
@@ -149,6 +162,39 @@ def test_a_map_may_come_by_any_way(assemble, findings, before, later):
     assert findings(assemble(program)) == []
 
 
+DELAY = "ldr r3, =20000; 8: subs r3, #1; bne 8b"
+QUIET = "put 0x04000084, 0x80; put 0x04000080, 0x2277"
+
+
+@pytest.mark.parametrize(
+    ("program", "names"),
+    [
+        (lines(QUIET, "9: put 0x04000068, 0x80", NOTE, DELAY, "b 9b"), ["never-heard"]),
+        (
+            lines(SAMPLE.replace("0xb04", "0x804"), "put 6 << 24, 1; 9:", DELAY, "b 9b"),
+            ["never-heard"],
+        ),
+        (lines(TIMER.replace("0x83", "3"), "9:", DELAY, "b 9b"), ["timer-not-started"]),
+        (lines(TIMER.replace("0x83", "3"), DELAY.replace("=2", "=200"), TIMER, "b ."), []),
+    ],
+    ids=["note", "sample", "timer", "loading"],
+)
+def test_a_program_that_never_waits_is_judged_unless_it_may_be_loading(
+    assemble, findings, program, names
+):
+    found = findings(assemble(f"put 0x04000000, 0x403\n{program}"))
+    assert [one.name for one in found] == names
+
+
+@pytest.mark.parametrize(("laps", "names"), [(300, ["handler-takes-all-time"]), (3, [])])
+def test_an_hblank_handler_that_acknowledges_last(assemble, findings, laps, names):
+    program = f"""put 0x03007ffc, 7f, str; put 0x04000004, 0x10
+        put 0x04000200, 2; put 0x04000208, 1
+        9: add r5, #1; b 9b
+        7: mov r2, #{laps}; 8: subs r2, #1; bne 8b; put 0x04000202, 2; bx lr"""
+    assert [one.name for one in findings(assemble(program))] == names
+
+
 def test_colours_on_each_line_do_not_excuse_a_layer_that_is_off(assemble, findings):
     effect = "dma 0x05000002, 0x05000000, 0xa3400001"
     program = lines(LAYERS.replace("0x300", "0x200"), effect, "b .")
@@ -197,6 +243,7 @@ points: .space 4
         ("bl start_tune", "", "missing-call", "music_play", "nothing calls start_tune"),
         ("=words", "=lives", "wrong-argument", "text_print", "text_number"),
         ("=words", "=points", "wrong-argument", "text_print", "text_number"),
+        ("=words", "=tune", "wrong-argument", "text_print", "takes a string"),
         ("#20", "#168", "wrong-argument", "sprite_add", "to 159"),
         ("=REG_DISPCNT", "=REG_DISPSTAT", "endless-wait", "BG0_ON", "what irq_init stored"),
         ("=words", "=letters", "", "", ""),

@@ -62,8 +62,10 @@ def unwritten_colours(
     fix = tr("store the colours there; each is a halfword, and a bank of 16 is 32 bytes")
     others = [n for n in range(base, base + 256, BANK) if known[n + in_bank % BANK].all()]
     if is_whole and known[in_bank ^ SPRITE_COLOURS].all() and _is_mixed_up(set_up, in_bank):
-        if not np.isin(in_bank ^ SPRITE_COLOURS, shown_colours(set_up, not base)).any():
-            writer = set_up.writer(address ^ (2 * SPRITE_COLOURS))
+        other = set_up.writer(address ^ (2 * SPRITE_COLOURS))
+        shown = PALETTE + 2 * shown_colours(set_up, not base)
+        if other and not ((shown >= other.start) & (shown < other.end)).any():
+            writer = other
         fix = tr("the backgrounds' colours start at 0x05000000, and the sprites' at 0x05000200")
     elif (
         is_whole
@@ -80,6 +82,8 @@ def unwritten_colours(
     elif _is_shifted(set_up, in_bank):
         writer = set_up.writer(PALETTE + 2 * BANK * bank)
         fix = tr("colour 0 is transparent: the colour of pixel value 1 goes 2 bytes further on")
+    elif loop := _loop_that_ends_at(set_up, address):
+        writer, fix = loop, tr("this loop stops just before that colour: check its count")
     elif stray := _stray_colour(set_up, first, is_whole):
         writer = set_up.writer(PALETTE + 2 * stray)
     return Suspicion(
@@ -95,6 +99,15 @@ def unwritten_colours(
         fix,
         needs_source=is_minor,
     )
+
+
+def _loop_that_ends_at(set_up: SetUp, address: int) -> Writer | None:
+    writer = set_up.writer(address - 2) if address % (2 * BANK) else None
+    if writer is None or writer.agent != "cpu" or writer.end != address:
+        return None
+    store = set_up.ctx.code.at(writer.site)
+    is_copy = set_up.ctx.code.before(writer.site).writes & store.moved
+    return writer if is_copy and store.base in store.writes else None
 
 
 def _stray_colour(set_up: SetUp, missing: int, is_whole: bool) -> int:

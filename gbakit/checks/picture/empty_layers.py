@@ -24,7 +24,8 @@ def _fault(set_up: SetUp, layer: Layer) -> Suspicion | None:
     tiles, ctx = set_up.tiles_of(layer), set_up.ctx
     if not len(tiles) or not is_empty(set_up, layer) or not set_up.is_set(layer.control_address):
         return None
-    if set_up.is_text(layer) or may_store(ctx, layer.control_address):
+    is_texts = layer.screenblock == set_up.program.symbols.get("TEXT_SCREENBLOCK")
+    if is_texts or set_up.is_text(layer) or may_store(ctx, layer.control_address):
         return None
     if may_store(ctx, layer.map_address, layer.map_bytes):
         return None
@@ -53,7 +54,7 @@ def _only_zeros(set_up: SetUp, layer: Layer) -> Suspicion | None:
     """Either the map is missing, or it is meant to be all tile 0, and that is missing."""
     control = set_up.writer(layer.control_address)
     if set_up.are_missing(np.array([layer.tiles_address]), layer.tile_bytes)[0]:
-        for block in range(4):
+        for block in range(4 if set_up.scene.sprites_on else 5):
             first = VRAM + CHARBLOCK_BYTES * block
             is_used = any(one.charblock == block for one in set_up.tiled)
             if not is_used and set_up.have_ink(np.array([first]), layer.tile_bytes)[0]:
@@ -63,6 +64,9 @@ def _only_zeros(set_up: SetUp, layer: Layer) -> Suspicion | None:
         fix = tr("write the map there, at {address:#010x}", address=layer.map_address)
         return layer_maps.no_map(set_up, layer, control, fix)
     if not _has_spare_tiles(set_up, layer):
+        is_alone = len(set_up.tiled) == 1 and not set_up.scene.sprites_on
+        if is_alone and set_up.colours_set[1:].any() and not set_up.is_set(layer.tiles_address):
+            return layer_contents.unwritten_tile(set_up, layer, 0)
         return None
     return Suspicion(
         "transparent-tiles",

@@ -65,9 +65,9 @@ def _tiles(set_up: SetUp, layer: Layer) -> Suspicion | None:
     missing = set_up.are_missing(tiles, size) | (tiles >= VRAM + hw.TILE_SPRITES)
     control = set_up.writer(layer.control_address)
     if not missing.any():
-        return _transparent(set_up, layer)
+        return _misaligned(set_up, layer, tiles) or _transparent(set_up, layer)
     could_be_small = size > TILE_BYTES and layer.kind == "regular"
-    if could_be_small and set_up.have_ink(layer.tiles_address + TILE_BYTES * numbers).all():
+    if could_be_small and set_up.have_ink(layer.tiles_address + TILE_BYTES * numbers).mean() > 0.9:
         return colour_use.wrong_depth(f"BG{layer.number}", 256, control, _depth_bit(layer))
     for block in range(5) if missing.all() else ():
         there = VRAM + CHARBLOCK_BYTES * block + size * numbers
@@ -114,6 +114,28 @@ def unwritten_tile(set_up: SetUp, layer: Layer, tile: int) -> Suspicion:
     effect = tr("that part is transparent")
     return wiped(set_up, address) or Suspicion(
         "unwritten-tiles", set_up.writer(entry), message, effect, fix
+    )
+
+
+def _misaligned(set_up: SetUp, layer: Layer, tiles: np.ndarray) -> Suspicion | None:
+    """Tiles of 256 colours are written from the middle of one, as if each took 32 bytes."""
+    last = int(tiles[-1])
+    if layer.colours == 16 or set_up.is_set(last) == set_up.is_set(last + TILE_BYTES):
+        return None
+    writer = set_up.writer(last, last + TILE_BYTES)
+    if writer is None or writer.start % layer.tile_bytes != TILE_BYTES:
+        return None
+    return Suspicion(
+        "unwritten-tiles",
+        writer,
+        tr(
+            "this writes tiles from {address:#010x} on, which is the middle of a tile of BG{layer}",
+            address=writer.start,
+            layer=layer.number,
+        ),
+        tr("its tiles are out of place, and some are missing"),
+        tr("with 256 colours, tile n starts 64 * n bytes into the charblock"),
+        needs_source=True,
     )
 
 
@@ -347,4 +369,11 @@ def empty_matrix(what: str, matrix: tuple[int, ...], writer: Writer | None) -> S
     )
 
 
-_TILED_RULES = (layer_maps.layout, layer_maps.unwritten, _tiles, _depth, _text_bank)
+_TILED_RULES = (
+    layer_maps.layout,
+    layer_maps.unwritten,
+    layer_maps.text_replaced,
+    _tiles,
+    _depth,
+    _text_bank,
+)

@@ -4,6 +4,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import Message, tr
+from gbakit.checks.future_stores import may_store
 from gbakit.checks.picture import colour_use
 from gbakit.checks.picture.authors import is_own
 from gbakit.checks.picture.loads import Load
@@ -27,6 +28,8 @@ _ROW_BYTES = 64
 
 def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
     """A map that was written with rows or entries of another size than the layer reads."""
+    if layer.kind == "affine" and _is_set_up_as_regular(set_up, layer):
+        return _wrong_mode(set_up, layer)
     write = set_up.provenance.last_write(layer.map_address)
     if write is None or write.writer.start != layer.map_address:
         return None
@@ -44,8 +47,6 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
         )
         effect = tr("every other column shows tile 0")
         fix = tr("make a map of one byte for each tile, and store two at a time; or use Mode 0")
-        if _is_set_up_as_regular(set_up, layer):
-            return _wrong_mode(set_up, layer)
     elif layer.kind == "regular" and _is_set_up_as_affine(set_up, layer, data):
         return _wrong_mode(set_up, layer)
     elif layer.kind == "regular" and size == 2 * SCREEN_COLUMNS * _SCREEN_ROWS:
@@ -87,13 +88,22 @@ def _is_set_up_as_regular(set_up: SetUp, layer: Layer) -> bool:
     """Whether nothing but the mode is an affine layer's: no matrix, and tiles of 16 colours."""
     if layer.control & MANY_COLOURS or set_up.is_set(layer.matrix_address):
         return False
+    entries = set_up.scene.memory.vram[layer.map_address - VRAM :][:SCREENBLOCK_BYTES]
+    numbers = np.unique(entries.view(np.uint16).astype(int) & 1023)
+    tiles = layer.tiles_address + TILE_BYTES * numbers[numbers != 0]
+    if not len(tiles) or set_up.have_ink(tiles).mean() < 0.9:
+        return False
     used = colour_use.layer_colours(set_up, layer)
-    return not len(used) or not set_up.colours_set[used].all()
+    shown = set_up.have_ink(set_up.tiles_of(layer)[layer.shown_tiles != 0], layer.tile_bytes)
+    return not shown.all() or not set_up.colours_set[used].all()
 
 
 def _is_set_up_as_affine(set_up: SetUp, layer: Layer, data: np.ndarray) -> bool:
     """Whether the bytes of a map name tiles of 256 colours, and its halfwords name none."""
-    if layer.number < 2 or not data[1::2].any():
+    if layer.number < 2 or not set_up.program.sources.files:
+        return False
+    is_meant = layer.control & MANY_COLOURS or set_up.is_set(layer.matrix_address)
+    if not is_meant or len(data) < _ROW_BYTES or not data[1::2].any():
         return False
     if set_up.have_ink(set_up.tiles_of(layer), layer.tile_bytes).any():
         return False
@@ -218,6 +228,16 @@ def unwritten(set_up: SetUp, layer: Layer) -> Suspicion | None:
     else:
         return None
     return no_map(set_up, layer, writer, fix)
+
+
+def text_replaced(set_up: SetUp, layer: Layer) -> Suspicion | None:
+    """BG0 shows another map for good, while the library draws text."""
+    fix = lost_text(set_up, layer)
+    if fix is None or may_store(set_up.ctx, layer.control_address):
+        return None
+    message = tr("text is drawn, but no layer shows it")
+    writer = set_up.writer(layer.control_address)
+    return Suspicion("layer-off", writer, message, tr("none of it can be seen"), fix)
 
 
 def tiles_as_map(set_up: SetUp, layer: Layer) -> Suspicion | None:

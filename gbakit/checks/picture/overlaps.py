@@ -155,7 +155,7 @@ def maps_over_maps(set_up: SetUp) -> Iterator[Suspicion]:
         if len(shared):
             is_clash = set_up.is_text(pair[0]) or _is_clash(set_up, pair, shared)
         else:
-            is_clash = _is_written_twice(set_up, pair, start)
+            is_clash = _runs_into_other(set_up, pair, start)
         if not is_clash:
             continue
         other, layer = sorted(pair, key=lambda one: _rank(set_up, one))
@@ -192,16 +192,15 @@ def _is_clash(set_up: SetUp, pair: tuple[Layer, Layer], shared: np.ndarray) -> b
     return not is_alike or not _is_one_map(set_up, pair[0].map_address, pair[0].map_bytes)
 
 
-def _is_written_twice(set_up: SetUp, pair: tuple[Layer, Layer], start: int) -> bool:
-    """Whether one map is written on into another, which is written too. It may be off screen."""
+def _runs_into_other(set_up: SetUp, pair: tuple[Layer, Layer], start: int) -> bool:
+    """Whether one map runs on into another, and each is written. They may meet off screen."""
     first = min(pair, key=lambda one: one.map_address)
-    write = set_up.provenance.last_write(first.map_address)
-    if write is None or first.map_address == start or not set_up.program.sources.files:
+    if first.map_address == start or not set_up.program.sources.files:
         return False
     has_entries = set_up.scene.memory.vram[first.map_address - VRAM : start - VRAM].any()
     others = set_up.provenance.video_writers(2)
     is_other_written = any(0 <= one.start - start < SCREENBLOCK_BYTES for one in others)
-    return bool(has_entries) and write.writer.end > start and is_other_written
+    return bool(has_entries) and is_other_written
 
 
 def _is_one_map(set_up: SetUp, start: int, size: int) -> bool:

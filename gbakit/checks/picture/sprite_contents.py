@@ -26,6 +26,7 @@ from gbakit.checks.picture.short_copies import short_copy
 from gbakit.checks.picture.visibility import FIRST_BITMAP_TILE
 from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
+from gbakit.machine.video.sprites import MANY_COLOURS
 
 _TILES = VRAM + hw.TILE_SPRITES
 _LAST_ENTRY = OAM + hw.OAM_SIZE - 8
@@ -192,6 +193,10 @@ def _tiles(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
             sprite.name, 256, set_up.writer(sprite.address), colour_use.sprite_depth_bit()
         )
     missing = set_up.are_missing(tiles, size)
+    if size > TILE_BYTES and missing.any() and _fits_16_colours(set_up, sprite):
+        return colour_use.wrong_depth(
+            sprite.name, 256, set_up.writer(sprite.address), colour_use.sprite_depth_bit()
+        )
     if not missing.any():
         return _transparent(set_up, sprite)
     if shifted := _shifted(set_up, sprite, tiles[~missing]):
@@ -311,6 +316,16 @@ def _has_half_the_bytes(set_up: SetUp, sprite: Sprite) -> bool:
     return bool(
         written[: count // 2].all() and not written[count // 2 :].any() and (data > 15).any()
     )
+
+
+def _fits_16_colours(set_up: SetUp, sprite: Sprite) -> bool:
+    """Whether all its tiles and colours would be there with 16, and its colours are not now."""
+    oam = set_up.scene.memory.oam.copy()
+    oam[4 * sprite.number] ^= MANY_COLOURS
+    other = Sprite(set_up.scene.memory._replace(oam=oam), sprite.number)
+    known = set_up.colours_set[SPRITE_COLOURS:]
+    has_colours = [known[one.pixels[one.pixels != 0]].all() for one in (sprite, other)]
+    return has_colours == [False, True] and bool(set_up.have_ink(other.tile_addresses()).all())
 
 
 def _mid_frame(set_up: SetUp, sprite: Sprite) -> Suspicion | None:

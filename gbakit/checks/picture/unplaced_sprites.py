@@ -45,9 +45,9 @@ def _unseen(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
     effect, is_alone = tr("no sprite has ever been on the screen"), not set_up.history.ever_placed
     if not is_alone:
         effect = tr("none of it can be seen")
-        is_spare = any(one.tile == sprite.tile for one in set_up.distinct)
+        is_spare = any(one.tile == sprite.tile and one.mode != "window" for one in set_up.placed)
         write = set_up.provenance.last_write(sprite.address)
-        if is_spare or write is None or write.frame > 2 or may_store(set_up.ctx, OAM, hw.OAM_SIZE):
+        if is_spare or write is None or write.frame > 2 or may_store(set_up.ctx, sprite.address, 6):
             return None
     reasons = why_sprite_unseen(set_up.scene, sprite.number)
     if not reasons:

@@ -10,6 +10,7 @@ from gbakit.checks.picture.authors import is_own
 from gbakit.checks.picture.scene import CHARBLOCK_BYTES, IO, VRAM, Layer
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.checks.picture.visibility import layers_in_front, why_layer_unseen
+from gbakit.machine.video.backgrounds import MANY_COLOURS
 from gbakit.machine.video.registers import LAYERS_SHIFT, WIN0, WINDOWS
 
 _LAYERS_OF_MODE = ("BG0, BG1, BG2, BG3", "BG0, BG1, BG2", "BG2, BG3", "BG2", "BG2", "BG2")
@@ -41,7 +42,8 @@ def wrong_layer_on(set_up: SetUp) -> Iterator[Suspicion]:
     """The faults of DISPCNT that make other layers show nonsense."""
     mode = set_up.scene.mode
     for layer in _never_drawn(set_up):
-        if layer.is_on and (set_up.scene.is_bitmap or _has_picture(set_up, layer)):
+        may_be_affine = layer.control & MANY_COLOURS and layer.entries.any()
+        if layer.is_on and (set_up.scene.is_bitmap or may_be_affine or _has_picture(set_up, layer)):
             if set_up.scene.is_bitmap and not set_up.is_set(layer.map_address):
                 continue
             yield Suspicion(

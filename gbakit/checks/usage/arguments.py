@@ -215,6 +215,8 @@ def _string_fault(ctx: IncidentContext, label: str) -> _Fault | None:
             tr("{label}, which is a variable that holds a number", label=label),
             tr("to show a number, load it and call text_number"),
         )
+    if _in_rom(ctx.value) and 0 < ctx.code.number(ctx.value, 1) < ord("\t"):
+        return _Fault()
     if not label or not _in_rom(ctx.value) or 0 in (text := _own_bytes(ctx)):
         return None
     if len(text) == _LONGEST or text.endswith((b"\n", b" ")):

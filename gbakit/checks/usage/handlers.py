@@ -6,7 +6,7 @@ from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.checks import interrupt_chain as chain
-from gbakit.checks.future_stores import may_store
+from gbakit.checks.future_stores import may_be_setting_up, may_store
 from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.usage.blame import at_last_store, at_own_line, in_library
 from gbakit.machine import incidents
@@ -107,6 +107,8 @@ def unserved(ctx: IncidentContext) -> Finding | None:
         obstacles = chain.obstacles_to_cpu(ctx, 1 << source)
         if not obstacles and not has_served and source in set_bits(ctx.io(hw.IF)):
             obstacles, blamed = chain.obstacles_to_handler(ctx, True), (hw.IME, hw.IE)
+        if obstacles and may_be_setting_up(ctx, request, hw.IE, hw.IME):
+            continue
         if obstacles and not _is_completed_elsewhere(ctx, source, blamed):
             finding = ctx.warning(
                 "interrupt-never-comes",
@@ -134,6 +136,8 @@ def timer_unstarted(ctx: IncidentContext) -> Finding | None:
     control = _timer_control(timer)
     is_written = ctx.machine.checking.last_writer(control - 2) or ctx.io(control)
     may_start = may_store(ctx, (hw.IO << 24) + _timer_control(stopped))
+    if may_be_setting_up(ctx, _timer_control(stopped)):
+        return None
     if stopped != timer:
         message = tr(
             "timer {timer} counts the overflows of timer {other}, which has never been started",

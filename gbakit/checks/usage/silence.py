@@ -7,7 +7,7 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
-from gbakit.checks.future_stores import may_store
+from gbakit.checks.future_stores import may_be_setting_up, may_store
 from gbakit.checks.incident_context import IncidentContext, number
 from gbakit.checks.usage.blame import at_last_store, at_own_line, register_name
 from gbakit.machine import incidents
@@ -16,6 +16,7 @@ _TONES, _WAVE, _NOISE = 4, 2, 3
 _PITCH, _SWELLS = 0x7FF, 0x800
 _PRESCALERS = (1, 64, 256, 1024)
 _WAS_HEARD = 0x80  # beside the number of the channel
+_TIMERS = (hw.TM0CNT_L + 2, hw.TM0CNT_L + 6)  # the controls of those that can pace a FIFO
 _SAMPLED = 4096  # bytes
 _WAV_HEADER = 44
 
@@ -52,6 +53,9 @@ def unheard(ctx: IncidentContext) -> Finding | None:
         cause = _sample_cause(ctx, fifo, feeder)
         start = hw.DMA0SAD + 12 * feeder if feeder >= 0 else hw.FIFO_A + 4 * fifo
         message = tr("FIFO {fifo} is given a sample, but {why}", fifo="AB"[fifo], why=cause.why)
+    starters = _TIMERS if channel >= _TONES else (start,) if may_start_later else ()
+    if may_be_setting_up(ctx, *starters, cause.register or hw.SOUNDCNT_X):
+        return None
     effect = tr("nothing is heard")
     if ctx.value in (incidents.ODD_RATE, incidents.NO_REPEAT, incidents.SOURCE_FIXED):
         effect = tr("at most a click or a buzz is heard")
@@ -200,7 +204,7 @@ def _sample_cause(ctx: IncidentContext, fifo: int, feeder: int) -> _Cause:
                 tr("set {bits:#06x} in REG_SOUNDCNT_H", bits=0x300 << (4 * fifo)),
                 hw.SOUNDCNT_H,
             )
-        case incidents.OTHER_TIMER:
+        case incidents.OTHER_TIMER if not ctx.machine.checking.last_writer(reload):
             names = {"timer": timer, "other": 1 - timer, "bit": timer_bit}
             return _Cause(
                 tr("it follows timer {timer}, and it is timer {other} that runs", **names),

@@ -23,6 +23,7 @@ IN_A_ROW = 8  # frames with the same breach; fewer are a change of scene
 SETTLED, PATIENCE, LONG_PATIENCE = 16, 40, 180
 MOST_VALUES, SHOWN = 512, 1 << 32
 FORCED_BLANK = 0x80
+NEW_LINE = 10  # no character has a lower number
 
 
 @inline
@@ -135,6 +136,8 @@ def _is_terminated(m: State, address: int) -> bool:
     """Whether text is in more than a word of RAM, or is data with a zero before the next label."""
     if (address >> 24) < hw.ROM:
         return not 0 < transfer_checks.next_boundary(m, address) - address <= 4
+    if m.bytes[max(0, regions.locate(m, address))] < NEW_LINE:
+        return False
     at = regions.locate(m, (transfer_checks.next_boundary(m, address) - 1) & WORD)
     return at >= 0 and m.bytes[at] == 0 and outline_lookup.kind_at(m, address) == incidents.DATA
 

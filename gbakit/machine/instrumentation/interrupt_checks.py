@@ -11,6 +11,7 @@ from gbakit.machine.state import State
 
 RETURN_CYCLES = 40  # from a handler's end until the next interrupt, if that is already due
 STARVED = hw.FRAME_CYCLES * 95 // 100
+MOSTLY = hw.FRAME_CYCLES // 2  # for a handler that misses every other HBlank, or more
 STARVED_FRAMES, STUCK_FRAMES = 8, 40
 LOOK_STEPS, FIRST_LOOK = 32, 8
 DISPLAY_AND_TIMERS, KEYPAD_ASKS = (1 << hw.IRQ_SERIAL) - 1, 0x4000
@@ -55,13 +56,14 @@ def _half_set_up(m: State) -> int:
 
 
 @compiled
-def _look_at_settings(m: State) -> None:
+def _look_at_settings(m: State, steps: int, busy: int) -> None:
+    """`busy` is added to the keys: what is let pass while a program loads may count later."""
     usage, now = m.usage, _half_set_up(m)
     lasting, usage.unserved = now & usage.unserved, now
     if lasting:
         kind = incidents.INTERRUPT_UNSERVED
-        reporting.report_at(m, kind, lasting, m.cpu.pc, lasting, usage.served, 0)
-    for number in range(4 if usage.steps > FIRST_LOOK else 0):
+        reporting.report_at(m, kind, lasting | busy, m.cpu.pc, lasting, usage.served, 0)
+    for number in range(4 if steps > FIRST_LOOK else 0):
         first = number
         while first and m.timers.units[first].control & timers.CASCADE:
             first -= 1
@@ -69,7 +71,9 @@ def _look_at_settings(m: State) -> None:
         is_used = (usage.timers_read >> number) & 1 or m.timers.units[number].control & timers.IRQ
         if is_used and needed & ~usage.timers_run:
             kind, stopped = incidents.TIMER_UNSTARTED, needed & ~usage.timers_run
-            reporting.report_at(m, kind, number, m.cpu.pc, number, stopped, usage.has_read_keys)
+            reporting.report_at(
+                m, kind, number | busy, m.cpu.pc, number, stopped, usage.has_read_keys
+            )
 
 
 @compiled
@@ -81,10 +85,12 @@ def _is_in_handler(m: State) -> bool:
 
 
 @compiled
-def frame_ended(m: State, is_step: bool) -> None:
+def frame_ended(m: State, is_step: bool, may_be_step: bool) -> None:
     """VBlank begins."""
     usage, cycles = m.usage, m.usage.handler_cycles
-    usage.starved_frames = usage.starved_frames + 1 if cycles >= STARVED else 0
+    skips_lines = usage.last_sources == 1 << hw.IRQ_HBLANK and usage.handler_length > hw.LINE_CYCLES
+    least = MOSTLY if skips_lines and m.provenance.follows_ram else STARVED
+    usage.starved_frames = usage.starved_frames + 1 if cycles >= least else 0
     usage.handler_cycles = max(0, min(cycles - hw.FRAME_CYCLES, hw.FRAME_CYCLES))
     if usage.starved_frames >= STARVED_FRAMES and _is_in_handler(m):
         source = usage.last_sources
@@ -94,5 +100,6 @@ def frame_ended(m: State, is_step: bool) -> None:
         in_irq_mode = (status.current(m) & hw.CPSR_MODE) == hw.IRQ_MODE
         if in_irq_mode and _is_in_handler(m):
             reporting.report_at(m, incidents.HANDLER_STUCK, 0, reporting.culprit(m), 0, 0, 0)
-    if is_step and usage.steps % LOOK_STEPS == FIRST_LOOK:
-        _look_at_settings(m)
+    steps = usage.steps if is_step else m.lcd.frame
+    if may_be_step and steps % LOOK_STEPS == FIRST_LOOK:
+        _look_at_settings(m, steps, 0 if is_step else 1 << 16)

@@ -67,6 +67,8 @@ def frame_ended(m: State) -> None:
     is_step = m.notes.last_waited > 0 and not m.run.calling
     m.usage.steps += is_step
     header_checks.frame_ended(m, is_step)
-    sound_checks.frame_ended(m, is_step)
+    # A program may pace itself with a delay. Given the source, the host tells that from loading.
+    may_be_step = is_step or (m.provenance.follows_ram != 0 and not m.run.calling)
+    sound_checks.frame_ended(m, may_be_step)
     transfer_checks.frame_ended(m, is_step)
-    interrupt_checks.frame_ended(m, is_step)
+    interrupt_checks.frame_ended(m, is_step, may_be_step)
