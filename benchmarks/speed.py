@@ -194,7 +194,7 @@ def summary(ratios: list[float]) -> str:
 
 
 def measure(group: str, rows: list[str], compares: bool) -> None:
-    from gbakit.machine.recompiler import store, worker
+    from gbakit.machine.recompiler import background, store
 
     ratios: tuple[list[float], list[float]] = [], []
     for row in rows:
@@ -203,13 +203,13 @@ def measure(group: str, rows: list[str], compares: bool) -> None:
         line = f"  {Path(row).name[:36]:36}"
         for seed, found in enumerate(ratios, 1):
             ours, theirs = json.loads(in_new_process(__file__, "--row", group, row, str(seed)))
-            worker.do_jobs(patience=600)
+            background.do_jobs(patience=600)
             found.append(theirs / ours)
             line += f" | {ours:6.3f} s, mGBA {theirs:6.3f} s {found[-1]:6.2f}x"
         if compares and group == "homebrew":
             line += " | agrees" if agrees(Path(row)) else " | DIFFERS"
             board._spare.clear()
-            worker.do_jobs(patience=600)
+            background.do_jobs(patience=600)
         print(line, flush=True)
     if rows:
         print(f"{group}, first run: {summary(ratios[0])}\n{group}, later: {summary(ratios[1])}\n")

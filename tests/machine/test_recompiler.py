@@ -11,7 +11,7 @@ from gbakit import GBA, kit
 from gbakit.base import cache
 from gbakit.machine import board
 from gbakit.machine.native import loader
-from gbakit.machine.recompiler import policy, store, worker
+from gbakit.machine.recompiler import background, policy, store
 from gbakit.machine.recompiler.hot_segments import merge, take_samples
 from gbakit.machine.recompiler.object_files import recompile
 from gbakit.machine.stops import LOADS, NEVER
@@ -79,7 +79,7 @@ def test_a_process_asks_as_it_ends_and_does_not_wait(assemble, own_cache, tmp_pa
     code = f"from gbakit import GBA; gba = GBA({str(rom)!r}); gba.run({FRAMES})"
     done = subprocess.run([sys.executable, "-W", "error", "-c", code], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    worker.do_jobs(patience=120)
+    background.do_jobs(patience=120)
     assert len(list(own_cache.glob("*.code"))) == 1
 
 
@@ -122,8 +122,8 @@ def test_the_oldest_entries_make_room(assemble, own_cache, monkeypatch):
     for age, name in enumerate(("new.code", "old.code")):
         (own_cache / name).write_bytes(bytes(600))
         os.utime(own_cache / name, (1000 - age, 1000 - age))
-    monkeypatch.setattr(worker, "MOST_BYTES", 1000)
-    worker._make_room(own_cache.parent)
+    monkeypatch.setattr(background, "MOST_BYTES", 1000)
+    background._make_room(own_cache.parent)
     assert [path.name for path in own_cache.iterdir()] == ["new.code"]
 
 

@@ -6,8 +6,8 @@ GBATEK: "ARM Opcodes: Data Processing (ALU)" and "ARM Opcodes: Multiply and Mult
 from collections.abc import Callable
 
 from gbakit.hardware import ALWAYS, WORD
-from gbakit.machine.recompiler.path import Flag, Path
-from gbakit.machine.recompiler.values import (
+from gbakit.machine.recompiler.cpu_path import CpuPath, Flag
+from gbakit.machine.recompiler.symbolic import (
     Number,
     compare,
     resize,
@@ -38,7 +38,7 @@ def _rotate(value: Number, amount: Number) -> Number:
 
 
 def shift_by_constant(
-    path: Path, value: Number, kind: int, amount: int
+    path: CpuPath, value: Number, kind: int, amount: int
 ) -> tuple[Number, Flag | None]:
     """The result and its carry. To the right, 0 means 32, or for a rotation, `rrx`."""
     if kind == LSL:
@@ -55,7 +55,7 @@ def shift_by_constant(
 
 
 def _shift_by_register(
-    path: Path, value: Number, kind: int, amount: Number, sets: bool
+    path: CpuPath, value: Number, kind: int, amount: Number, sets: bool
 ) -> tuple[Number, Flag]:
     """In 64 bits, where no amount is too large and the carry lies beside the result."""
     before = path.flag(CARRY) if sets else 0
@@ -75,7 +75,7 @@ def _shift_by_register(
     return result, lambda: select(compare("eq", amount, 0), before, carry())
 
 
-def _second_operand(path: Path, code: int, sets: bool) -> tuple[Number, Flag | None]:
+def _second_operand(path: CpuPath, code: int, sets: bool) -> tuple[Number, Flag | None]:
     if code & 0x02000000:
         value = rotate(code & 0xFF, (code >> 7) & 30)
         return value, (lambda: value >> 31) if code & 0xF00 else None
@@ -85,7 +85,9 @@ def _second_operand(path: Path, code: int, sets: bool) -> tuple[Number, Flag | N
     return shift_by_constant(path, register, kind, (code >> 7) & 31)
 
 
-def _sum(path: Path, opcode: int, first: Number, second: Number) -> tuple[Number, dict[int, Flag]]:
+def _sum(
+    path: CpuPath, opcode: int, first: Number, second: Number
+) -> tuple[Number, dict[int, Flag]]:
     carry: Flag
     if opcode in (SUB, RSB, CMP):
         result = word(first - second)
@@ -104,7 +106,7 @@ def _sum(path: Path, opcode: int, first: Number, second: Number) -> tuple[Number
 
 
 def _commit(
-    path: Path,
+    path: CpuPath,
     code: int,
     results: dict[int, Number],
     flags: dict[int, Flag],
@@ -126,7 +128,7 @@ def _known(value: Number) -> Flag:
     return lambda: value
 
 
-def _data_processing(path: Path, code: int) -> None:
+def _data_processing(path: CpuPath, code: int) -> None:
     opcode = (code >> 21) & 15
     second, carry = _second_operand(path, code, opcode in LOGIC and (code & 0x100000) != 0)
     first = 0 if opcode in (MOV, MVN) else path.read((code >> 16) & 15)
@@ -141,7 +143,7 @@ def _data_processing(path: Path, code: int) -> None:
     _commit(path, code, results, flags, (first, second) if opcode in (SUB, RSB, CMP) else None)
 
 
-def _multiply(path: Path, code: int) -> None:
+def _multiply(path: CpuPath, code: int) -> None:
     high, low, adds = (code >> 16) & 15, (code >> 12) & 15, code & 0x200000
     first, second = path.read(code & 15), path.read((code >> 8) & 15)
     if not code & 0x800000:
@@ -157,7 +159,7 @@ def _multiply(path: Path, code: int) -> None:
     _commit(path, code, {low: bottom} | {high: top}, flags)
 
 
-def write_instruction(path: Path, code: int) -> None:
+def write_instruction(path: CpuPath, code: int) -> None:
     """Add one word of ARM code to a path."""
     if (code & 0x0F0000F0) == 0x90:
         _multiply(path, code)

@@ -1,6 +1,6 @@
 """Writes hot segments as functions of LLVM's text.
 
-From each head (see layout.py) a path runs on through the segments that it falls into, so that
+From each head (see grouping.py) a path runs on through the segments that it falls into, so that
 registers, flags and most cycles are known as it is written. Before each stretch between two
 branches it makes, at once, the block hook's tests for all of that stretch's segments, and returns
 if one might fail.
@@ -15,19 +15,19 @@ from gbakit import hardware as hw
 from gbakit.machine.core import prefetch
 from gbakit.machine.cpu.control import key_of
 from gbakit.machine.recompiler import arithmetic, operations
-from gbakit.machine.recompiler.hot_segments import HotSegment, Op
-from gbakit.machine.recompiler.layout import Placed, lay_out
-from gbakit.machine.recompiler.operations import RULES
-from gbakit.machine.recompiler.path import (
+from gbakit.machine.recompiler.cpu_path import (
     MARKS,
     MEMORY,
     REGISTERS,
     STATE,
     TRANSLATIONS,
+    CpuPath,
     Exits,
-    Path,
 )
-from gbakit.machine.recompiler.values import (
+from gbakit.machine.recompiler.grouping import Placed, lay_out
+from gbakit.machine.recompiler.hot_segments import HotSegment, Op
+from gbakit.machine.recompiler.operations import RULES
+from gbakit.machine.recompiler.symbolic import (
     Listing,
     Number,
     Value,
@@ -56,7 +56,7 @@ FRESH, LANDINGS = Translations.offset("fresh"), Translations.offset("landings")
 class _Test:
     """The block hook's tests for a stretch. They are written when its segments are known."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: CpuPath) -> None:
         self._listing, self._time, self._cycles = path.listing, path.time, path.cycles
         self._start, self._margin = path.most_cycles, 0
         self._numbers: list[int] = []
@@ -64,7 +64,7 @@ class _Test:
         path.listing.lines.append("")
         self.passes = Value(path.listing, path.listing.name(), 1)
 
-    def add(self, path: Path, placed: Placed) -> None:
+    def add(self, path: CpuPath, placed: Placed) -> None:
         """The path has come to a segment of the stretch."""
         longest = max(0, placed.segment.longest)
         self._margin = max(self._margin, path.most_cycles - self._start + longest)
@@ -172,7 +172,7 @@ class _Function:
     def _write_head(self, placed: Placed, head: _Join) -> None:
         listing = self._listing
         time, place = head.begin("time", "place")
-        path = Path(listing, self._exits, time, 0)
+        path = CpuPath(listing, self._exits, time, 0)
         test, onward, refused = _Test(path), listing.name(), listing.name()
         listing.branch(test.passes, onward, refused, is_likely=True)
         listing.begin(refused)
@@ -180,7 +180,7 @@ class _Function:
         listing.begin(onward)
         self._write_path(path, placed, test)
 
-    def _write_path(self, path: Path, placed: Placed, test: _Test) -> None:
+    def _write_path(self, path: CpuPath, placed: Placed, test: _Test) -> None:
         copies = 0
         while True:
             segment = placed.segment
@@ -202,7 +202,7 @@ class _Function:
                 path.leave_unless(test.passes, placed.place(FALLS))
             placed = following
 
-    def _write_segment(self, path: Path, placed: Placed) -> bool:
+    def _write_segment(self, path: CpuPath, placed: Placed) -> bool:
         """False if the path does not go on past it."""
         segment = placed.segment
         for position, op in enumerate(segment.operations):
@@ -221,7 +221,7 @@ class _Function:
         takes = path.passes(segment.condition) if segment.taken >= 0 else 0
         return self._branch(path, takes, partial(self._take, placed=placed))
 
-    def _branch(self, path: Path, condition: Number, go: Callable[[Path], None]) -> bool:
+    def _branch(self, path: CpuPath, condition: Number, go: Callable[[CpuPath], None]) -> bool:
         """Call `go` with the path on which a condition holds. False if there is no other."""
         if isinstance(condition, int):
             if condition:
@@ -235,7 +235,7 @@ class _Function:
         self._listing.begin(onward)
         return True
 
-    def _take(self, path: Path, placed: Placed) -> None:
+    def _take(self, path: CpuPath, placed: Placed) -> None:
         """`recompiled._take_branch`."""
         segment, target = placed.segment, self._everywhere.get(placed.segment.taken)
         if not target or not target.entry:
@@ -250,7 +250,7 @@ class _Function:
         path.leave_unless(goes_on, placed.place(HAS_TAKEN))
         self._link(path, target, placed.place(HAS_TAKEN))
 
-    def _link(self, path: Path, target: Placed, place: int) -> None:
+    def _link(self, path: CpuPath, target: Placed, place: int) -> None:
         path.store_flags()
         path.settle()
         if target.segment.key in self._heads:
@@ -261,7 +261,7 @@ class _Function:
                 function=function, entry=target.entry, time=path.time, place=place
             )
 
-    def _jump(self, path: Path, op: Op, placed: Placed, position: int) -> None:
+    def _jump(self, path: CpuPath, op: Op, placed: Placed, position: int) -> None:
         """`control.jump`, to a head that has a landing."""
         listing = self._listing
         address: Any = word(path.read(op.rn) + op.constant)
@@ -291,7 +291,7 @@ class _Function:
         listing = self._listing
         found, time, jump, target = self._jumping.begin("landing", "time", "place", "target")
         landing = listing.value(f"inttoptr i64 {found.name} to ptr", 64).name
-        goes_on = Path(listing, self._exits, time, 0).call("recompiled_jump", jump, time, target)
+        goes_on = CpuPath(listing, self._exits, time, 0).call("recompiled_jump", jump, time, target)
         place = (jump & -(1 << POSITION_BITS)) | HAS_JUMPED
         onward, stopped, here, elsewhere = (listing.name() for _ in range(4))
         assert isinstance(goes_on, Value)
@@ -312,7 +312,7 @@ class _Function:
 
 def _arithmetic_alone(name: str, words: list[int]) -> str:
     listing = Listing()
-    path = Path(listing, Exits(listing), Value(listing, "%unused", 64), 0)
+    path = CpuPath(listing, Exits(listing), Value(listing, "%unused", 64), 0)
     for code in words:
         arithmetic.write_instruction(path, code)
     path.store_registers()

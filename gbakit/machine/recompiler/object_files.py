@@ -27,9 +27,10 @@ def recompile(samples: np.ndarray, generation: int = 1) -> bytes:
     )
     addresses = [p.segment.key & hw.WORD for p in placed]
     in_ram = np.searchsorted(addresses, (hw.EWRAM << 24, hw.ROM << 24)) + 1
-    module = binding.parse_assembly(text)
+    module, machine = binding.parse_assembly(text), loader.target_machine()
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    code = bytes(loader.target_machine().emit_object(module))
+    code = bytes(machine.emit_object(module))
     return _HEAD.pack(len(table), *in_ram, generation) + table.tobytes() + code
 
 

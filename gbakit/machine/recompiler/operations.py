@@ -12,9 +12,9 @@ from gbakit.machine.core import prefetch, regions
 from gbakit.machine.cpu.execute import multiplier_cycles
 from gbakit.machine.memory_map import PAGE_SHIFT, ROM_AT
 from gbakit.machine.recompiler.arithmetic import shift_by_constant
+from gbakit.machine.recompiler.cpu_path import MARKS, MEMORY, STATE, CpuPath
 from gbakit.machine.recompiler.hot_segments import HotSegment, Op
-from gbakit.machine.recompiler.path import MARKS, MEMORY, STATE, Path
-from gbakit.machine.recompiler.values import (
+from gbakit.machine.recompiler.symbolic import (
     Number,
     Value,
     compare,
@@ -59,7 +59,7 @@ def can_write(op: Op) -> bool:
     )
 
 
-def _marks(path: Path, at: Number, span: int, slow: int) -> Number:
+def _marks(path: CpuPath, at: Number, span: int, slow: int) -> Number:
     """Not 0 if one of so many bytes has one of a word of marks."""
     listing = path.listing
     if span <= 4:
@@ -76,7 +76,7 @@ def _cycles(packed: int, size: int) -> tuple[int, int]:
 
 
 def _locate(
-    path: Path, segment: HotSegment, op: Op, address: Number, span: int, place: int
+    path: CpuPath, segment: HotSegment, op: Op, address: Number, span: int, place: int
 ) -> Access:
     """`bus.plain` and `bus.plain_words`. Leave if the access is not plain, or in another region."""
     size, stores = SIZES[op.kind], op.kind >= ir.STORE32
@@ -122,7 +122,7 @@ def _locate(
     return Access(at, first, following, 0 if stores else compare("eq", address >> 27, 1), clears)
 
 
-def _tell_of_store(path: Path, op: Op, at: Number, span: int, place: int) -> None:
+def _tell_of_store(path: CpuPath, op: Op, at: Number, span: int, place: int) -> None:
     """`hooks.follows_stores`, and then `hooks.may_store_quickly`."""
     listing = path.listing
     page = listing.load(listing.pointer(STATE, PAGES), at >> PAGE_SHIFT, 8)
@@ -139,7 +139,7 @@ def _tell_of_store(path: Path, op: Op, at: Number, span: int, place: int) -> Non
     listing.begin(onward)
 
 
-def _spend(path: Path, op: Op, cycles: Number, is_cartridge: Number) -> None:
+def _spend(path: CpuPath, op: Op, cycles: Number, is_cartridge: Number) -> None:
     """`prefetch.spend`."""
     path.spend(cycles)
     if not op.longest_lead:
@@ -155,7 +155,7 @@ def _spend(path: Path, op: Op, cycles: Number, is_cartridge: Number) -> None:
     path.lead = within(lead, op.out_of_sequence, op.longest_lead)
 
 
-def _transfer(path: Path, segment: HotSegment, op: Op, place: int) -> None:
+def _transfer(path: CpuPath, segment: HotSegment, op: Op, place: int) -> None:
     size, stores = SIZES[op.kind], op.kind >= ir.STORE32
     base = path.read(op.rn)
     if op.kind in (ir.LOAD_MANY, ir.STORE_MANY):
@@ -181,7 +181,7 @@ def _transfer(path: Path, segment: HotSegment, op: Op, place: int) -> None:
     _spend(path, op, cycles, access.is_cartridge)
 
 
-def _perform(path: Path, segment: HotSegment, op: Op, place: int) -> None:
+def _perform(path: CpuPath, segment: HotSegment, op: Op, place: int) -> None:
     if op.kind in SIZES:
         _transfer(path, segment, op, place)
     elif op.kind == ir.MULTIPLY:
@@ -196,7 +196,7 @@ def _perform(path: Path, segment: HotSegment, op: Op, place: int) -> None:
             _spend(path, op, op.scale, 1)
 
 
-def fetch(path: Path, op: Op) -> None:
+def fetch(path: CpuPath, op: Op) -> None:
     """The cycles before an operation, as in `execute.perform`."""
     saved = RULES.saved(path.lead, op.before, op.slack)
     path.spend(op.before)
@@ -206,7 +206,7 @@ def fetch(path: Path, op: Op) -> None:
         path.lead = within(path.lead, 0, prefetch.HALFWORDS * prefetch.SLOWEST_HALFWORD)
 
 
-def write_operation(path: Path, segment: HotSegment, op: Op, place: int) -> bool:
+def write_operation(path: CpuPath, segment: HotSegment, op: Op, place: int) -> bool:
     """Add an operation to a path, after its `fetch`. False if that ends the path."""
     passes, listing = path.passes(op.condition), path.listing
     if not can_write(op):

@@ -1,6 +1,6 @@
 """The recompiler's entries in the cache, and the process that makes them.
 
-For each ROM there are `.job` files of samples, until the worker has merged them into its
+For each ROM there are `.job` files of samples, until background.py has merged them into its
 `.samples` and recompiled those as its `.code`.
 """
 
@@ -86,7 +86,7 @@ def request(name: str, samples: np.ndarray) -> None:
     try:
         _workers.append(
             Worker(
-                [sys.executable, "-P", "-m", "gbakit.machine.recompiler.worker"],
+                [sys.executable, "-P", "-m", "gbakit.machine.recompiler.background"],
                 env=loader.compiler_environment() | {"GBAKIT_CACHE": str(home.absolute())},
                 cwd=loader.ROOT,
                 stdin=subprocess.DEVNULL,

@@ -61,7 +61,7 @@ class Listing:
 
     def merge(self, ways: "list[tuple[Number, str]]") -> "Number":
         """A time that depends on the block that led here."""
-        if all(is_same(number, ways[0][0]) for number, _ in ways):
+        if all(number == ways[0][0] for number, _ in ways):
             return ways[0][0]
         text = ", ".join(f"[{operand(number, 64)}, {block}]" for number, block in ways)
         lows, highs = zip(*(bounds(number) for number, _ in ways), strict=True)
@@ -69,7 +69,7 @@ class Listing:
 
 
 class Value:
-    """The result of an instruction. Comparisons are signed, and `>>` is logical."""
+    """The result of an instruction. Comparisons are signed, `>>` is logical, and `==` is `is`."""
 
     __slots__ = ("bits", "high", "listing", "low", "name")
 
@@ -89,8 +89,8 @@ class Value:
 
     def __add__(self, other: "Number") -> "Value":
         if self.bits == 1:
-            return wide_value(self) + other
-        if is_same(other, 0):
+            return self.listing.value(f"zext i1 {self.name} to i64", 64, 0, 1) + other
+        if other == 0:
             return self
         other = resize(other, self.bits)
         low, high = bounds(other)
@@ -122,21 +122,21 @@ class Value:
         return self.apply("and", self, other, *((0, other) if other > 0 else ()))
 
     def __or__(self, other: "Number") -> "Value":
-        return self if is_same(other, 0) else self.apply("or", self, other)
+        return self if other == 0 else self.apply("or", self, other)
 
     def __xor__(self, other: "Number") -> "Value":
-        return self if is_same(other, 0) else self.apply("xor", self, other)
+        return self if other == 0 else self.apply("xor", self, other)
 
     __radd__, __rmul__, __rand__, __ror__, __rxor__ = __add__, __mul__, __and__, __or__, __xor__
 
     def __lshift__(self, other: "Number") -> "Value":
-        return self if is_same(other, 0) else self.apply("shl", self, other)
+        return self if other == 0 else self.apply("shl", self, other)
 
     def __rlshift__(self, other: int) -> "Value":
         return self.apply("shl", other, self)
 
     def __rshift__(self, other: "Number") -> "Value":
-        return self if is_same(other, 0) else self.apply("lshr", self, other)
+        return self if other == 0 else self.apply("lshr", self, other)
 
     def __rrshift__(self, other: int) -> "Number":
         return self.apply("lshr", other, self) if other else 0
@@ -155,7 +155,7 @@ class Value:
 
     def choose(self, yes: "Number", no: "Number", bits: int = 64) -> "Number":
         """By this condition."""
-        if is_same(yes, no):
+        if yes == no:
             return yes
         lows, highs = zip(bounds(yes), bounds(no), strict=True)
         text = f"select i1 {self.name}, {typed(yes, bits)}, {typed(no, bits)}"
@@ -170,11 +170,6 @@ def _at_most(either: Value, first: Number, second: Number) -> Number:
     if either.bits == 64 and (high <= other_low or low > other_high):
         return high <= other_low
     return either.apply("icmp sle", first, second)
-
-
-def is_same(first: Number, second: Number) -> bool:
-    """Whether two values are known to be equal."""
-    return first == second
 
 
 def bounds(number: Number) -> tuple[int, int]:
@@ -222,13 +217,6 @@ def resize(number: Number, bits: int, is_signed: bool = False) -> Number:
 def widen(number: Number) -> Number:
     """As a time or an offset."""
     return resize(number, 64)
-
-
-def wide_value(value: Value) -> Value:
-    """The same, of what is not known."""
-    widened = widen(value)
-    assert isinstance(widened, Value)
-    return widened
 
 
 def select(condition: Number, yes: Number, no: Number, bits: int = 32) -> Number:

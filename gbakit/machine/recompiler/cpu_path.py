@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 
 from gbakit.hardware import ALWAYS
-from gbakit.machine.recompiler.values import (
+from gbakit.machine.recompiler.symbolic import (
     Listing,
     Number,
     Value,
@@ -34,11 +34,11 @@ class Exits:
 
     def __init__(self, listing: Listing) -> None:
         self._listing = listing
-        self._shared: dict[object, tuple[str, Path, list[tuple[Number, str]]]] = {}
+        self._shared: dict[object, tuple[str, CpuPath, list[tuple[Number, str]]]] = {}
         self._results: list[tuple[Number, str]] = []
         self._end = listing.name()
 
-    def block(self, path: "Path", place: int) -> str:
+    def block(self, path: "CpuPath", place: int) -> str:
         """The block to branch to, from the one being written."""
         lead = path.lead if isinstance(path.lead, Value) else None
         key = (path.time, lead, *path.flags.items())
@@ -71,7 +71,7 @@ class Exits:
         listing.lines.append(f"ret {typed(listing.value(f'phi i64 {results}', 64), 64)}")
 
 
-class Path:
+class CpuPath:
     """Registers are stored before each branch; flags only where the path ends."""
 
     def __init__(self, listing: Listing, exits: Exits, time: Value, lead: Number) -> None:
@@ -84,14 +84,14 @@ class Path:
         self._known: dict[int, Number] = {ir.ZERO: 0}
         self._unstored: dict[int, Number] = {}
 
-    def fork(self) -> "Path":
+    def fork(self) -> "CpuPath":
         """A copy, for the other way of a branch."""
         other = copy(self)
         other.flags, other._known = dict(self.flags), dict(self._known)
         other._unstored = dict(self._unstored)
         return other
 
-    def join(self, other: "Path", block: str, other_block: str) -> None:
+    def join(self, other: "CpuPath", block: str, other_block: str) -> None:
         """At the start of a block: this path skipped what its fork did. Both have settled."""
         time = self.listing.merge([(self.time, block), (other.time, other_block)])
         assert isinstance(time, Value)
