@@ -96,7 +96,7 @@ _BAD_ADDRESSES = frozenset(
     "store-to-rom wide-save-access".split()
 )
 # In a routine of the library, these come of what the program gave it or left undone.
-_CALLERS_FAULTS = _BAD_ADDRESSES | {"endless-wait", "unwritten-read"}
+_CALLERS_FAULTS = _BAD_ADDRESSES | {"endless-wait", "unwritten-read", "no-interrupt-handler"}
 # What else an error of each name would bring about.
 _CONSEQUENCES = {
     "crash": {"crash", "endless-wait", "nothing-displayed", "frame-overrun"},

@@ -12,7 +12,7 @@ from gbakit.machine.video import sprites as obj
 from gbakit.machine.video.registers import LAYERS_SHIFT, WIN0, WINDOWS
 
 _NO_EFFECT, _BLEND = 0, 1  # in bits 6-7 of BLDCNT
-_EFFECT, _FIRST_TARGETS, _SECOND_TARGETS, _BACKDROP = 0xC0, 0x3F, 0x3F00, 0x20
+_EFFECT, _FIRST_TARGETS, _BACKDROP = 0xC0, 0x3F, 0x20
 _IN_WINDOWS = 0x2020  # the bits of WININ and WINOUT that allow effects
 _FULL_FADE, _SET_UP_FRAMES = 16, 4
 _UNMOVED = (bg.ONE, 0, 0, bg.ONE, 0, 0)

@@ -179,7 +179,7 @@ def _left_in_the_corner(set_up: SetUp) -> Iterator[Suspicion]:
     zeros = np.flatnonzero(~scene.memory.oam.reshape(-1, 4)[:, :3].any(axis=1)).tolist()
     if len(zeros) < 2 or (scene.picture() == scene.picture(without_sprites=zeros)).all():
         return
-    cleared = set_up.provenance.last_write(OAM + 8 * zeros[-1])
+    cleared = set_up.provenance.origin(OAM + 8 * zeros[-1])
     if cleared:
         message = tr(
             "this leaves {count} entries of OAM as zeros, which does not hide them",
