@@ -12,6 +12,7 @@ import random
 import shutil
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,12 +25,34 @@ DRIVERS = {
     "drives in circles": (("KEY_UP", "KEY_LEFT"), 0),
     "computer, reacting in 20 frames": ((), 20),
 }
-RAMS, FOLLOWS_THE_ADVICE, POINTS_THEN_RAMS, HOLDS_KEYS = range(4)
-BOTS = {
-    "rams": RAMS,
-    "points, then rams": POINTS_THEN_RAMS,
-    "follows the advice": FOLLOWS_THE_ADVICE,
+PLANS = {
+    "rams": "PLAN_RAM",
+    "points, then rams": "PLAN_POINT",
+    "follows the advice": "PLAN_ADVICE",
 }
+
+
+class Habit(NamedTuple):
+    """How a bot falls short of its plan, in frames: the bot_ variables of arena_bots.s."""
+
+    every: int = 1
+    late: int = 0
+    works: int = 1
+    rests: int = 0
+
+
+HABITS = {
+    "alert": Habit(),
+    "looks at every sixth frame": Habit(every=6),
+    "24 frames late": Habit(late=24),
+    "lets go for 10 frames in 60": Habit(works=50, rests=10),
+    "lets go for 30 in 90": Habit(works=60, rests=30),
+}
+
+
+def choose_bot(game: GBA, plan: str, habit: Habit, held: int = 0) -> None:
+    for name, value in {"plan": game.address(plan), "held": held, **habit._asdict()}.items():
+        game.write(f"bot_{name}", value)
 
 
 def name_of(game: GBA, kind: int) -> str:
@@ -39,13 +62,15 @@ def name_of(game: GBA, kind: int) -> str:
 
 def round_robin(game: GBA, rounds: int) -> None:
     count = game.address("DESIGN_COUNT")
-    wins, frames = np.zeros((count, count), int), []
+    wins, frames, counted_out = np.zeros((count, count), int), [], 0
     for seed, (a, b) in enumerate(list(itertools.permutations(range(count), 2)) * rounds):
         verdict = game.call("league_round", r0=a, r1=b, r2=seed).r0
         wins[a, b] += verdict == game.address("VERDICT_PLAYER")
         wins[b, a] += verdict == game.address("VERDICT_RIVAL")
         frames.append(game.read("fight_frames"))
-    print(f"{len(frames)} rounds, {len(frames) - wins.sum()} drawn")
+        longest = max(game.read("player_count"), game.read("rival_count"))
+        counted_out += longest == game.address("COUNT_FRAMES")
+    print(f"{len(frames)} rounds, {len(frames) - wins.sum()} drawn, {counted_out} counted out")
     print(f"median length {np.median(frames) / 60:.0f} s")
     for kind, shares in enumerate(wins / (2 * rounds)):
         others = sorted(set(range(count)) - {kind}, key=lambda other: shares[other])
@@ -65,13 +90,14 @@ def drivers(game: GBA) -> None:
     """How often simple ways to drive beat the rival of each match, over every pair of robots."""
     pairs = list(itertools.permutations(range(game.address("DESIGN_COUNT")), 2))
     for title, (keys, own_reaction) in DRIVERS.items():
-        bot, cells = (sum(map(game.address, keys)) << 2) | HOLDS_KEYS, []
+        choose_bot(game, "PLAN_HOLD", Habit(), held=sum(map(game.address, keys)))
+        cells = []
         for reaction in game.read_bytes("reactions", game.address("CUP_MATCHES")):
             won = 0
             for seed, (a, b) in enumerate(pairs):
                 set_up_round(game, a, b, reaction, seed)
                 game.write("player_reaction", own_reaction)
-                won += game.call("bot_round", r0=bot, r1=1).r0 == game.address("VERDICT_PLAYER")
+                won += game.call("bot_round").r0 == game.address("VERDICT_PLAYER")
             cells.append(f"{won / len(pairs):.0%}")
         print(f"| {title} | {' | '.join(cells)} |")
 
@@ -86,7 +112,7 @@ def with_bots(program: Path, folder: Path) -> GBA:
     return game
 
 
-def matches_won(game: GBA, bot: int, look_every: int, seed: int) -> int:
+def matches_won(game: GBA, seed: int) -> int:
     """Play one cup with no rematch. The seed chooses the robot, in turn, and draws its rivals."""
     dice, count = random.Random(seed), game.address("DESIGN_COUNT")
     reactions = game.read_bytes("reactions", game.address("CUP_MATCHES"))
@@ -96,19 +122,23 @@ def matches_won(game: GBA, bot: int, look_every: int, seed: int) -> int:
         verdicts: list[int] = []
         while max(verdicts.count(won), verdicts.count(lost)) < game.address("ROUNDS_TO_WIN"):
             set_up_round(game, seed % count, rival, reaction, dice.getrandbits(31))
-            verdicts.append(game.call("bot_round", r0=bot, r1=look_every).r0)
+            verdicts.append(game.call("bot_round").r0)
         if verdicts[-1] == lost:
             return match
     return len(reactions)
 
 
+def cups_won(game: GBA, plan: str, habit: Habit, count: int) -> float:
+    """The share of `count` cups that a bot wins."""
+    choose_bot(game, plan, habit)
+    results = [matches_won(game, seed) for seed in range(count)]
+    return results.count(game.address("CUP_MATCHES")) / count
+
+
 def cups(game: GBA, count: int) -> None:
-    """The share of cups won by each bot, when it looks at every frame and at every sixth."""
-    for title, bot in BOTS.items():
-        cells = []
-        for look_every in (1, 6):
-            results = [matches_won(game, bot, look_every, seed) for seed in range(count)]
-            cells.append(f"{results.count(game.address('CUP_MATCHES')) / count:.0%}")
+    print(f"| | {' | '.join(PLANS)} |")
+    for title, habit in HABITS.items():
+        cells = (f"{cups_won(game, plan, habit, count):.0%}" for plan in PLANS.values())
         print(f"| {title} | {' | '.join(cells)} |")
 
 

@@ -23,6 +23,9 @@
     .include "robot.s"
     .include "designs.s"
     .include "weapon.s"
+    .include "reach.s"
+    .include "height.s"
+    .include "righting.s"
     .include "walls.s"
     .include "contact.s"
     .include "driver.s"
@@ -31,10 +34,13 @@
     .include "menus.s"
 
     .include "sparks.s"                 @ what is seen and heard
+    .include "view.s"
+    .include "figures.s"
     .include "overlay.s"
     .include "scene.s"
     .include "words.s"
     .include "panels.s"
+    .include "notices.s"
     .include "noises.s"
 
     .section .rodata

@@ -3,10 +3,10 @@
 @               body            fork            weapon
 @   body        push
 @   fork        slide under     pass
-@   weapon      bite or scrape  pass over       both bite, for a quarter
+@   weapon      bite or scrape  pass over       both bite; a fast one parries
 
     .equ LIFT_FRAMES,   8               @ on a fork, after the last overlap
-    .equ STUN_FRAMES,   20              @ in the air after a bite
+    .equ STUN_FRAMES,   20              @ skidding after a bite
     .equ TWIST_BITS,    19              @ a bite: up to half a turn in all
 
     .text
@@ -79,13 +79,14 @@ bite_damage:
     cmp     r12, #0
     movne   r0, r0, lsr #1              @ tipped up, the attacker only grazes
     ldr     r12, [r1, #ROBOT_LIFTED]
-    cmp     r12, #0
+    ldr     r2, [r1, #ROBOT_POSE]
+    orrs    r12, r12, r2
     addne   r0, r0, r0, lsr #1          @ tipped up, the victim shows its belly
     bx      lr
 
 @ strike: a weapon has touched the other robot, so bite it or scrape it.
 @   in:      r0 = attacker, r1, r2 = direction to the victim, r3 = victim,
-@            r4 = 0 against a body, 1 against a weapon
+@            r4 = 1 if the victim's weapon parries the blow, or 0
 @   changes: r0, r1, r2, r3, r12
 strike:
     push    {r5-r9, lr}
@@ -98,10 +99,19 @@ strike:
     bls     .Lstrike_scrape
     mov     r1, r8
     bl      bite_damage
-    mov     r1, r0, lsr r4              @ against a weapon, halve it twice
+    mov     r1, r0, lsr r4              @ if parried, halve it twice
     mov     r1, r1, lsr r4
     mov     r0, r8
     bl      hurt
+
+    mov     r0, r5
+    bl      throws_upward
+    cmp     r0, #0
+    mov     r0, r8
+    mov     r1, r6
+    mov     r2, r7
+    mov     r3, r9, lsr r4
+    blne    throw_up
 
     mov     r0, r5
     bl      throw_speed
@@ -148,6 +158,12 @@ strike:
 @   in:      r0 = robot with the forks, r1 = the other
 @   changes: r0, r1, r2, r3, r12
 slide_under:
+    ldr     r2, [r0, #ROBOT_POSE]
+    ldr     r3, [r0, #ROBOT_Z]
+    ldr     r12, [r1, #ROBOT_Z]
+    orr     r2, r2, r3
+    orrs    r2, r2, r12
+    bxne    lr                          @ the fork or the body is off the floor
     push    {r4, lr}
     mov     r4, r1
     add     r0, r0, #ROBOT_FORKS
@@ -181,11 +197,11 @@ attack:
     pop     {r4-r6, lr}
     bx      lr
 
-@ clash: weapon against weapon.
+@ clash: weapon against weapon. One that is too slow to bite is no shield.
 @   in:      r0 = robot, r1 = the other
 @   changes: r0, r1, r2, r3, r12
 clash:
-    push    {r4-r8, lr}
+    push    {r4-r9, lr}
     mov     r5, r0
     mov     r6, r1
     add     r2, r5, #ROBOT_WEAPON
@@ -195,23 +211,36 @@ clash:
     beq     .Lclash_done
     rsb     r7, r1, #0
     rsb     r8, r2, #0
-    mov     r4, #1
+    ldr     r9, [r5, #ROBOT_SPIN]       @ r9 = as it was before its own bite
+    ldr     r4, [r6, #ROBOT_SPIN]
+    cmp     r4, #BITE_SPIN
+    movhi   r4, #1
+    movls   r4, #0
     mov     r0, r5
     mov     r3, r6
     bl      strike
+    cmp     r9, #BITE_SPIN
+    movhi   r4, #1
+    movls   r4, #0
     mov     r0, r6
     mov     r1, r7
     mov     r2, r8
     mov     r3, r5
     bl      strike
 .Lclash_done:
-    pop     {r4-r8, lr}
+    pop     {r4-r9, lr}
     bx      lr
 
 @ meet_robot: everything that happens between the two robots in one frame.
 @   in:      r0 = robot, r1 = the other
 @   changes: r0, r1, r2, r3, r12
 meet_robot:
+    ldr     r2, [r0, #ROBOT_Z]
+    ldr     r3, [r1, #ROBOT_Z]
+    subs    r2, r2, r3
+    rsbmi   r2, r2, #0
+    cmp     r2, #CLEAR_HEIGHT
+    bxhs    lr                          @ one passes over the other
     push    {r4, r5, lr}
     mov     r4, r0
     mov     r5, r1

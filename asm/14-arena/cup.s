@@ -181,12 +181,29 @@ play_fight:
     mov     r0, #KEY_A
     ldr     r1, =player_motor
     bl      switch
+    mov     r0, #KEY_L
+    bl      was_pressed
+    blne    turn_over
     mov     r0, #KEY_START
     bl      was_pressed
     pop     {lr}
     movne   r0, #STATE_PAUSED
     bne     go_to
     b       fight_on
+
+@ turn_over: in the workshop, toss the player's robot through half a turn.
+@   changes: r0, r1, r2
+turn_over:
+    ldr     r0, =player
+    ldr     r1, =workshop
+    ldr     r1, [r1]
+    ldr     r2, [r0, #ROBOT_Z]
+    cmp     r1, #1
+    cmpeq   r2, #0
+    bxne    lr
+    mov     r1, #HOP_SPEED
+    mov     r2, #(TURN / 2) >> HOP_BITS
+    b       launch
 
 @ fight_on: run one frame with the player's keys, and score a finished round.
 @   changes: r0, r1, r2, r3, r12

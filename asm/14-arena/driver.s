@@ -8,9 +8,9 @@
     .equ DODGE_ANGLE,   100 * DEGREE
     .equ FACING,        TURN * 3 / 8
     .equ LINED_UP,      TURN / 8        @ it drives once it is this well aimed
-    .equ WARY_ENOUGH,   80              @ frames of being driven at
-    .equ WARY_MOST,     120
-    .equ WARY_FADE,     4               @ forgotten in a frame of being let alone
+    .equ WARY_ENOUGH,   60              @ see watch_for_ramming
+    .equ WARY_MOST,     180
+    .equ WARY_GAIN,     2
 
     .text
 
@@ -130,20 +130,24 @@ make_plan:
     bx      lr
     .ltorg
 
-@ watch_for_ramming: a foe that never waits or backs off is easy to read.
-@ So replace the plan in every frame: keep the weapon towards it, give ground
-@ while winding up, and dash in when a blow has turned it round.
+@ watch_for_ramming: a foe that drives on with a weapon too slow to bite is easy
+@ to read. So replace the plan in every frame: keep the weapon towards it, give
+@ ground while winding up, and dash in when a blow has turned it round.
 @   in:      r0 = robot, r1 = its foe
 @   changes: r0, r1, r2, r3, r12
 watch_for_ramming:
     ldr     r2, [r0, #ROBOT_WARY]
+    ldr     r3, [r1, #ROBOT_SPIN]
+    cmp     r3, #BITE_SPIN
+    bhi     .Lwatch_for_ramming_judge   @ with a fast weapon, anyone may attack
     ldr     r3, [r1, #ROBOT_KEYS]
     tst     r3, #KEY_UP
-    addne   r2, r2, #1
+    addne   r2, r2, #WARY_GAIN
     tst     r3, #KEY_UP | KEY_DOWN | KEY_LEFT | KEY_RIGHT
-    subeq   r2, r2, #WARY_FADE          @ it waits, or backs away. Turning on
+    subeq   r2, r2, #1                  @ it waits, or backs away. Turning on
     tst     r3, #KEY_DOWN               @ the spot changes nothing
-    subne   r2, r2, #WARY_FADE
+    subne   r2, r2, #WARY_GAIN
+.Lwatch_for_ramming_judge:
     cmp     r2, #0
     movlt   r2, #0
     cmp     r2, #WARY_MOST
@@ -171,6 +175,30 @@ watch_for_ramming:
     pop     {r4, r5, lr}
     bx      lr
 
+@ get_upright: replace the plan of a robot that has been turned over. On its
+@ back it makes for a wall, and on a narrow face it steers, to rock itself off.
+@   in:      r0 = robot
+@   changes: r0, r1, r2, r3, r12
+get_upright:
+    ldr     r1, [r0, #ROBOT_POSE]
+    cmp     r1, #POSE_BACK
+    bxlo    lr
+    movhi   r1, #KEY_LEFT
+    strhi   r1, [r0, #ROBOT_PEDALS]
+    bxhi    lr
+    push    {r4, lr}
+    mov     r4, r0
+    mov     r1, #MIDDLE_X << 16
+    mov     r2, #MIDDLE_Y << 16
+    bl      look
+    add     r0, r0, #TURN / 2 + TURN / 8    @ away from the middle,
+    and     r0, r0, #TURN * 3 / 4           @ and square on to the wall
+    str     r0, [r4, #ROBOT_AIM]
+    mov     r0, #KEY_UP | KEY_B
+    str     r0, [r4, #ROBOT_PEDALS]
+    pop     {r4, lr}
+    bx      lr
+
 @ computer_keys: press the keys of a robot that the computer drives.
 @   in:      r0 = robot, r1 = its foe
 @   changes: r0, r1, r2, r3, r12
@@ -188,6 +216,8 @@ computer_keys:
     mov     r0, r4
     mov     r1, r5
     bl      watch_for_ramming
+    mov     r0, r4
+    bl      get_upright
     ldr     r0, [r4, #ROBOT_AIM]
     ldr     r1, [r4, #ROBOT_HEADING]
     sub     r0, r0, r1

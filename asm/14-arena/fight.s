@@ -72,6 +72,13 @@ move_robot:
     bl      count_timers_down
     bl      drive
     mov     r0, r4
+    ldr     r1, [r4, #ROBOT_Z]
+    cmp     r1, #0
+    ldrne   r1, =fly
+    ldreq   r1, =lie
+    mov     lr, pc
+    bx      r1
+    mov     r0, r4
     bl      turn_weapon
     mov     r0, r4
     bl      place_robot
@@ -120,15 +127,21 @@ fight_frame:
     bx      lr
     .ltorg
 
-@ judge: end the round at a knock-out, or when time is up. The robot with the
-@ larger share of its health left wins.
+@ judge: end the round at a knock-out, at the end of a count, or when time is
+@ up. The robot with the larger share of its health left wins.
 @   out:     r0 = VERDICT_
 @   changes: r1, r2, r3
 judge:
     ldr     r2, =player
     ldr     r3, =rival
-    ldr     r0, [r2, #ROBOT_HEALTH]
-    ldr     r1, [r3, #ROBOT_HEALTH]
+    ldr     r0, [r2, #ROBOT_COUNT]
+    cmp     r0, #COUNT_FRAMES
+    ldrlo   r0, [r2, #ROBOT_HEALTH]
+    movhs   r0, #0                      @ counted out is as bad as wrecked
+    ldr     r1, [r3, #ROBOT_COUNT]
+    cmp     r1, #COUNT_FRAMES
+    ldrlo   r1, [r3, #ROBOT_HEALTH]
+    movhs   r1, #0
     ldr     r2, [r2, #ROBOT_DESIGN]
     ldr     r3, [r3, #ROBOT_DESIGN]
     ldr     r2, [r2, #DESIGN_ARMOUR]

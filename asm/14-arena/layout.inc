@@ -23,16 +23,27 @@
     .equ DESIGN_STORY,      4
     .equ DESIGN_HUB_X,      8           @ pixels ahead of the robot's centre
     .equ DESIGN_HUB_Y,      12          @ not 0: two weapons, at +y and -y
-    .equ DESIGN_RPM,        16
-    .equ DESIGN_STEP,       20          @ the same, as an angle a frame
-    .equ DESIGN_RATE,       24          @ spin that the motor adds in a frame
-    .equ DESIGN_POWER,      28          @ damage of a bite at full spin
-    .equ DESIGN_ARMOUR,     32          @ health at the start of a round
-    .equ DESIGN_MASS,       36          @ kilograms
-    .equ DESIGN_PUSH,       40          @ speed that the wheels add in a frame
-    .equ DESIGN_STEER,      44          @ angle a frame
-    .equ DESIGN_NERVE,      48          @ spin at which the computer attacks
-    .equ DESIGN_SIZE,       52
+    .equ DESIGN_HUB_Z,      16          @ pixels above the floor
+    .equ DESIGN_VERTICAL,   20          @ 1: the weapon stands like a wheel
+    .equ DESIGN_RPM,        24
+    .equ DESIGN_STEP,       28          @ the same, as an angle a frame
+    .equ DESIGN_RATE,       32          @ spin that the motor adds in a frame
+    .equ DESIGN_POWER,      36          @ damage of a bite at full spin
+    .equ DESIGN_ARMOUR,     40          @ health at the start of a round
+    .equ DESIGN_MASS,       44          @ kilograms
+    .equ DESIGN_PUSH,       48          @ speed that the wheels add in a frame
+    .equ DESIGN_STEER,      52          @ angle a frame
+    .equ DESIGN_NERVE,      56          @ spin at which the computer attacks
+    .equ DESIGN_SIZE,       60
+
+    .equ UNDERCUT_HEIGHT,   2           @ pixels: a hub this low is under a body
+    .equ SIDE_FLOOR,        7           @ the floor's y in a frame of sides.png
+
+@ The face that a robot has downwards. The last two are narrow.
+    .equ POSE_UPRIGHT,      0
+    .equ POSE_BACK,         1
+    .equ POSE_SIDE,         2
+    .equ POSE_NOSE,         3
 
 @ A frame of a hitbox asset starts with two halfwords.
     .equ HITBOX_SHAPES,     0
@@ -46,7 +57,14 @@
     .equ CORNER_SIZE,       1 << CORNER_BITS
 
 @ The asset tool says how long each list can get.
-    .equ BODY_BYTES,   SHAPE_CORNERS + CORNER_SIZE * BODY_SHAPES_MOST_CORNERS
+    .set BODY_CORNERS, BODY_SHAPES_MOST_CORNERS
+    .if SIDE_SHAPES_MOST_CORNERS > BODY_CORNERS
+    .set BODY_CORNERS, SIDE_SHAPES_MOST_CORNERS
+    .endif
+    .if TAIL_SHAPES_MOST_CORNERS > BODY_CORNERS
+    .set BODY_CORNERS, TAIL_SHAPES_MOST_CORNERS
+    .endif
+    .equ BODY_BYTES,   SHAPE_CORNERS + CORNER_SIZE * BODY_CORNERS
     .equ FORK_BYTES,   SHAPE_CORNERS + CORNER_SIZE * FORK_SHAPES_MOST_CORNERS
     .equ SECTOR_BYTES, SHAPE_CORNERS + CORNER_SIZE * SECTOR_SHAPES_MOST_CORNERS
     .equ FORKS_BYTES,  FORK_BYTES * FORK_SHAPES_MOST_SHAPES
@@ -68,20 +86,30 @@
     .equ ROBOT_STALL,       48          @ frames until the motor pulls again
     .equ ROBOT_STUN,        52          @ frames until the wheels grip again
     .equ ROBOT_LIFTED,      56          @ frames left on top of a fork
-    .equ ROBOT_DASH,        60          @ frames until it can dash again
-    .equ ROBOT_HEALTH,      64
-    .equ ROBOT_BITES,       68          @ counts, for this round
-    .equ ROBOT_WALL_BITES,  72
-    .equ ROBOT_KIND,        76          @ number of its design
-    .equ ROBOT_DESIGN,      80          @ address of its design
-    .equ ROBOT_GIVE,        84          @ its share of any shove, out of 256
-    .equ ROBOT_REACTION,    88          @ frames; 0: no computer at the wheel
-    .equ ROBOT_PATIENCE,    92          @ frames until the computer's next plan
-    .equ ROBOT_AIM,         96          @ that plan: a heading ...
-    .equ ROBOT_PEDALS,      100         @ ... and keys to hold on the way
-    .equ ROBOT_WARY,        104         @ grows while its foe only drives on
-    .equ ROBOT_HUBS,        108         @ x, y of each weapon's axle
-    .equ ROBOT_BODY,        124         @ three lists of shapes
+    .equ ROBOT_DAZE,        60          @ frames until it can right itself
+    .equ ROBOT_DASH,        64          @ frames until it can dash again
+    .equ ROBOT_HEALTH,      68
+    .equ ROBOT_BITES,       72          @ counts, for this round
+    .equ ROBOT_WALL_BITES,  76
+    .equ ROBOT_KIND,        80          @ number of its design
+    .equ ROBOT_DESIGN,      84          @ address of its design
+    .equ ROBOT_GIVE,        88          @ its share of any shove, out of 256
+    .equ ROBOT_REACTION,    92          @ frames; 0: no computer at the wheel
+    .equ ROBOT_PATIENCE,    96          @ frames until the computer's next plan
+    .equ ROBOT_AIM,         100         @ that plan: a heading ...
+    .equ ROBOT_PEDALS,      104         @ ... and keys to hold on the way
+    .equ ROBOT_WARY,        108         @ grows while its foe only drives on
+    .equ ROBOT_Z,           112         @ height; 0: on the floor
+    .equ ROBOT_VZ,          116
+    .equ ROBOT_TILT,        120         @ angle that it has turned over
+    .equ ROBOT_TUMBLE,      124         @ the same, a frame
+    .equ ROBOT_PITCHING,    128         @ 1: end over end; 0: rolling
+    .equ ROBOT_POSE,        132
+    .equ ROBOT_COUNT,       136         @ frames spent unable to drive
+    .equ ROBOT_WHEELS_DOWN, 140         @ a bit for each POSE_ in which that
+    .equ ROBOT_WEAPON_DOWN, 144         @ part reaches the floor
+    .equ ROBOT_HUBS,        148         @ x, y of each weapon's axle
+    .equ ROBOT_BODY,        164         @ three lists of shapes
     .equ ROBOT_FORKS,       ROBOT_BODY + BODY_BYTES + 4
     .equ ROBOT_WEAPON,      ROBOT_FORKS + FORKS_BYTES + 4
     .equ ROBOT_SIZE,        ROBOT_WEAPON + WEAPON_BYTES + 4
@@ -96,3 +124,4 @@
     .equ EVENT_WRECK,       1 << 6
     .equ EVENT_WIN,         1 << 7
     .equ EVENT_LOSE,        1 << 8
+    .equ EVENT_LAND,        1 << 9

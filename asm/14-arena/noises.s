@@ -28,6 +28,8 @@
     .byte   NOISE_METAL, 4, TRACK_END
     track   clang, SOUND_NOISE, 2, (15*TONE_VOLUME+TONE_FADE)
     .byte   NOISE_METAL, 3, NOISE_CRASH, 14, TRACK_END
+    track   thud, SOUND_NOISE, 1, (12*TONE_VOLUME+TONE_FADE)
+    .byte   NOISE_RUMBLE, 8, TRACK_END
 
 @ One short track for each pitch of the whine. Each takes 8 bytes.
     .balign 2
@@ -43,7 +45,7 @@ whines:
     .balign 4
 event_tracks:                           @ in the order of the EVENT_ bits
     .word   rasp, clang, sfx_hit, sfx_jump, sfx_move, sfx_select, sfx_boom
-    .word   sfx_win, sfx_lose
+    .word   sfx_win, sfx_lose, thud
 
 @ The tune of each state: 0 none, 1 the theme, 2 only the bass.
 tunes:

@@ -1,15 +1,19 @@
 @ Everything in writing. Each write_ routine fills the text layer for a state.
 
-    .equ HEALTH_CELLS,  13
-    .equ SPIN_CELLS,    5
+    .equ HEALTH_CELLS,  12
+    .equ SPIN_CELLS,    4
     .equ STAT_CELLS,    7
+    .equ PLAYER_COLUMN, 1
     .equ RIVAL_COLUMN,  17
+    .equ HEALTH_ROW,    0
+    .equ NAME_ROW,      1
+    .equ SPIN_ROW,      2
 
     .section .rodata
     .balign 4
 @ The meters of the choosing screen: a field, and what fills the meter.
 stats:
-    .word   DESIGN_POWER, 400, DESIGN_ARMOUR, 1600, DESIGN_PUSH, 18000
+    .word   DESIGN_POWER, 440, DESIGN_ARMOUR, 1600, DESIGN_PUSH, 18000
     .word   DESIGN_MASS, 125, DESIGN_RATE, 640
 stats_end:
 
@@ -79,10 +83,12 @@ write_choose:
     mov     r2, #DESIGN_STORY
     ldr     r3, =INK_WHITE
     bl      write_about
+    bl      write_traits
     ldr     r4, [r4, #ROBOT_DESIGN]
     mov     r0, #23
     mov     r1, #12
     ldr     r2, [r4, #DESIGN_RPM]
+    ldr     r3, =INK_WHITE
     bl      text_number_right
     ldr     r5, =stats
     ldr     r7, =stats_end
@@ -132,6 +138,7 @@ write_versus:
     mov     r2, #DESIGN_STORY
     ldr     r3, =INK_WHITE
     bl      write_about
+    bl      write_traits
     pop     {r4, lr}
     bx      lr
 
@@ -144,7 +151,7 @@ write_side:
     mov     r5, r1
     mov     r6, r2
     mov     r0, r5
-    mov     r1, #0
+    mov     r1, #NAME_ROW
     mov     r2, #DESIGN_NAME
     bl      write_about
     add     r0, r5, #HEALTH_CELLS - ROUNDS_TO_WIN
@@ -172,7 +179,7 @@ write_side:
     ldrls   r3, =TEXT_RED
     orr     r2, r0, #HEALTH_CELLS << 16
     mov     r0, r5
-    mov     r1, #1
+    mov     r1, #HEALTH_ROW
     bl      text_bar
 
     ldr     r7, [r4, #ROBOT_SPIN]
@@ -184,7 +191,7 @@ write_side:
     mov     r2, r2, lsr #16
     orr     r2, r2, #SPIN_CELLS << 16
     mov     r0, r5
-    mov     r1, #TEXT_ROWS - 1
+    mov     r1, #SPIN_ROW
     bl      text_bar
     ldr     r2, [r6, #DESIGN_RPM]
     mul     r2, r7, r2
@@ -212,13 +219,13 @@ write_meters:
     push    {r4, lr}
     ldr     r4, =INK_WHITE
     mov     r0, #0
-    mov     r1, #TEXT_ROWS - 1
+    mov     r1, #SPIN_ROW
     mov     r2, #TEXT_COLUMNS
     mov     r3, #1
     bl      text_fill
     ldr     r4, =player_rounds
     ldr     r0, =player
-    mov     r1, #0
+    mov     r1, #PLAYER_COLUMN
     ldr     r2, [r4]
     ldr     r3, =TEXT_BLUE
     bl      write_side
@@ -244,23 +251,22 @@ write_meters:
     bl      udivide
     mov     r2, r0
     mov     r0, #TEXT_COLUMNS / 2
-    mov     r1, #1
+    mov     r1, #NAME_ROW
     ldr     r3, =TEXT_WHITE
     pop     {lr}
     b       text_number_right
 
-@ write_fight: the meters, and a warning while the player's weapon is off.
+@ write_fight: the meters, any count, and what the player needs to be told.
 @   changes: r0, r1, r2, r3, r12
 write_fight:
     push    {lr}
     bl      write_meters
+    bl      write_notice
+    ldr     r0, =player
+    bl      write_count
     pop     {lr}
-    ldr     r0, =player_motor
-    ldr     r0, [r0]
-    cmp     r0, #0
-    bxne    lr
-    ldr     r0, =weapon_off_page
-    b       write_page
+    ldr     r0, =rival
+    b       write_count
 
 @ write_banner: the meters, and a line in a box over the arena.
 @   in:      r0 = string
@@ -296,9 +302,19 @@ write_ready:
     pop     {lr}
     b       text_number
 
-@ write_verdict: who took the round.
+@ write_verdict: who took the round, and whether by a count.
 @   changes: r0, r1, r2, r3, r12
 write_verdict:
+    push    {lr}
+    ldr     r0, =player_count
+    ldr     r0, [r0]
+    ldr     r1, =rival_count
+    ldr     r1, [r1]
+    cmp     r0, #COUNT_FRAMES
+    cmpne   r1, #COUNT_FRAMES
+    ldreq   r0, =counted_out_page
+    bleq    write_page
+    pop     {lr}
     ldr     r0, =verdict
     ldr     r0, [r0]
     ldr     r1, =verdicts - 4 * VERDICT_PLAYER

@@ -20,6 +20,9 @@
     .set \who\()_bites,         \who + ROBOT_BITES
     .set \who\()_wall_bites,    \who + ROBOT_WALL_BITES
     .set \who\()_kind,          \who + ROBOT_KIND
+    .set \who\()_z,             \who + ROBOT_Z
+    .set \who\()_pose,          \who + ROBOT_POSE
+    .set \who\()_count,         \who + ROBOT_COUNT
     .set \who\()_reaction,      \who + ROBOT_REACTION
     .endm
 
@@ -54,6 +57,9 @@ make_robot:
     str     r2, [r0, #ROBOT_DESIGN]
     ldr     r3, [r2, #DESIGN_ARMOUR]
     str     r3, [r0, #ROBOT_HEALTH]
+    mov     r4, r0
+    bl      measure_robot
+    mov     r0, r4
     bl      place_robot
     pop     {r4, lr}
     bx      lr
@@ -116,7 +122,7 @@ hurt:
     str     r2, [r0, #ROBOT_HEALTH]
     bx      lr
 
-@ count_timers_down: bring each of a robot's four timers one frame nearer to 0.
+@ count_timers_down: bring each of a robot's five timers one frame nearer to 0.
 @   in:      r0 = robot
 @   changes: r1, r2
 count_timers_down:
@@ -136,13 +142,16 @@ count_timers_down:
 drive:
     push    {r4-r8, lr}
     mov     r4, r0
+    bl      touching
     ldr     r0, [r4, #ROBOT_DESIGN]
     ldr     r6, [r0, #DESIGN_PUSH]      @ r6 = what the wheels can do ...
     ldr     r7, [r0, #DESIGN_STEER]     @ r7 = ... and how fast they turn it
     ldr     r5, [r4, #ROBOT_KEYS]       @ r5 = the keys that count
     ldr     r0, [r4, #ROBOT_STUN]
-    cmp     r0, #0
-    movne   r5, #0                      @ in the air, none do
+    ldr     r2, [r4, #ROBOT_Z]
+    orrs    r0, r0, r2
+    cmpeq   r1, #1
+    movne   r5, #0                      @ none, unless the wheels have a grip
     ldr     r0, [r4, #ROBOT_MOTOR]
     cmp     r0, #0
     addeq   r6, r6, r6, lsr #2          @ weapon off: the wheels get the battery
@@ -221,13 +230,14 @@ place_robot:
     mov     r1, r1, asr #8
     push    {r0, r1, r7, r8}            @ the four words for place_shapes
 
-    ldr     r6, [r4, #ROBOT_DESIGN]
-    ldr     r12, [r6, #DESIGN_HUB_X]
-    mul     r2, r7, r12
-    mul     r3, r8, r12
+    mov     r0, r4
+    bl      hub_place
+    mul     r2, r7, r0
+    mul     r3, r8, r0
+    mov     r12, r1
+    ldm     sp, {r0, r1}
     add     r0, r0, r2, asr #UNIT_BITS - 8  @ r0, r1 = ahead of the centre
     add     r1, r1, r3, asr #UNIT_BITS - 8
-    ldr     r12, [r6, #DESIGN_HUB_Y]
     mul     r8, r12, r8
     mul     r7, r12, r7
     add     r2, r0, r8, asr #UNIT_BITS - 8  @ r2, r3 = to the left of that
@@ -238,7 +248,11 @@ place_robot:
     stm     r12, {r0-r3}
 
     add     r0, r4, #ROBOT_BODY
+    ldr     r6, [r4, #ROBOT_POSE]
     ldr     r1, =body_shapes
+    cmp     r6, #POSE_SIDE
+    ldreq   r1, =side_shapes
+    ldrhi   r1, =tail_shapes
     ldr     r1, [r1, r5, lsl #2]
     mov     r2, sp
     far_call place_shapes
@@ -247,6 +261,9 @@ place_robot:
     ldr     r1, [r1, r5, lsl #2]
     mov     r2, sp
     far_call place_shapes
+    cmp     r6, #POSE_SIDE
+    movhs   r0, #0                      @ those two faces include the forks
+    strhs   r0, [r4, #ROBOT_FORKS + SHAPE_COUNT]
     add     sp, sp, #16
     mov     r0, r4
     bl      place_weapon

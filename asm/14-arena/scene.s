@@ -4,8 +4,6 @@
     .equ FLOOR_BLOCK,   30              @ screenblocks; the text has 31
     .equ LOGO_BLOCK,    29
     .equ SHOW_ZOOM,     2 << 8          @ 8.8: robots in the menus
-    .equ LIFT_ZOOM,     9 << 5          @ a robot on a fork is nearer the eye
-    .equ BLUR_STEP,     35 * DEGREE     @ a frame: slow enough not to strobe
     .equ MARKER_FRAME,  8               @ the arrow, in sparks.png
     .equ MARKER_RISE,   26              @ pixels above the player's centre
     .equ LAYERS,        MODE_0 | OBJ_1D | OBJ_ON | BG0_ON | BG2_ON
@@ -14,12 +12,12 @@
     .balign 4
 zoom:           .space 4                @ 0 in the arena, or SHOW_ZOOM
 layers:         .space 4                @ for REG_DISPCNT
+blending:       .space 4                @ for REG_BLDCNT and REG_BLDALPHA
 
     .section .rodata
     .balign 4
 sheets:
-    .word   body_art, fork_art, weapon_art, blur_art, spark_art
-    .word   dented_art, wrecked_art, 0
+    .word   fork_art, weapon_art, blur_art, spark_art, 0
 
     .text
 
@@ -41,6 +39,10 @@ scene_init:
     ldr     r1, =inks
     mov     r2, #12
     bl      dma_copy
+    ldr     r0, =OBJ_PALETTE + 32 * SHADOW_BANK
+    mov     r1, #0
+    mov     r2, #32
+    bl      dma_fill
     ldr     r0, =floor
     mov     r1, #0
     bl      load_tiles
@@ -78,11 +80,16 @@ scene_init:
 show_scene:
     push    {lr}
     bl      sprites_show
+    bl      show_bodies
     bl      text_show
     ldr     r0, =layers
     ldr     r0, [r0]
     ldr     r1, =REG_DISPCNT
     strh    r0, [r1]
+    ldr     r0, =blending
+    ldr     r0, [r0]
+    ldr     r1, =REG_BLDCNT
+    str     r0, [r1]
     ldr     r0, =shake
     ldr     r0, [r0]
     tst     r0, #2
@@ -100,119 +107,6 @@ show_scene:
     mov     r2, #2 * CANVAS_BYTES
     b       dma_copy
 
-@ screen_place: the pixel nearest to a robot's centre.
-@   in:      r0 = robot
-@   out:     r0 = x, r1 = y
-screen_place:
-    ldm     r0, {r0, r1}
-    add     r0, r0, #FIXED_ONE / 2
-    add     r1, r1, #FIXED_ONE / 2
-    mov     r0, r0, asr #16
-    mov     r1, r1, asr #16
-    bx      lr
-
-@ draw_part: add one of a robot's pictures to the sprite list.
-@   in:      r0 = robot, r1 = a sheet's frames, r2 = angle,
-@            r3 = address of the part's centre (24.8), or 0 for the robot's
-@   changes: r0, r1, r2, r3, r12
-draw_part:
-    push    {r4-r7, lr}
-    mov     r4, r2, lsl #16
-    ldr     r2, [r0, #ROBOT_KIND]
-    add     r1, r1, r2, lsl #1
-    ldrh    r2, [r1]
-    orr     r2, r2, #SPRITE_BEHIND_1
-    ldr     r7, =zoom
-    ldr     r7, [r7]                    @ r7 = scale
-    cmp     r7, #0
-    moveq   r7, #1 << 8
-    ldr     r1, [r0, #ROBOT_LIFTED]
-    cmp     r1, #0
-    movne   r7, #LIFT_ZOOM
-    orr     r4, r4, r7
-    mov     r4, r4, ror #16             @ r4 = angle | scale << 16
-    ldm     r0, {r5, r6}
-    bl      screen_place
-    cmp     r3, #0
-    beq     .Ldraw_part_add
-    ldm     r3, {r3, r12}
-    sub     r5, r3, r5, asr #8          @ r5, r6 = from the robot to the part
-    sub     r6, r12, r6, asr #8
-    mov     r3, #FIXED_ONE / 2
-    mla     r5, r7, r5, r3
-    mla     r6, r7, r6, r3
-    add     r0, r0, r5, asr #16
-    add     r1, r1, r6, asr #16
-.Ldraw_part_add:
-    mov     r3, #SPRITE_32X32
-    bl      sprite_add_turned
-    pop     {r4-r7, lr}
-    bx      lr
-
-@ draw_weapon: the picture follows the stage: teeth when slow, a blur when fast.
-@   in:      r0 = robot
-@   changes: r0, r1, r2, r3, r12
-draw_weapon:
-    push    {r4-r6, lr}
-    mov     r4, r0
-    ldr     r0, [r4, #ROBOT_FAST]
-    cmp     r0, #0
-    ldreq   r5, =weapon_art_frames
-    ldreq   r0, [r4, #ROBOT_HEADING]
-    ldreq   r6, [r4, #ROBOT_PHASE]
-    addeq   r6, r6, r0
-    ldrne   r5, =blur_art_frames
-    ldrne   r0, =fight_frames
-    ldrne   r0, [r0]
-    ldrne   r6, =BLUR_STEP
-    mulne   r6, r0, r6
-    mov     r0, r4
-    mov     r1, r5
-    mov     r2, r6
-    add     r3, r4, #ROBOT_HUBS
-    bl      draw_part
-    ldr     r0, [r4, #ROBOT_DESIGN]
-    ldr     r0, [r0, #DESIGN_HUB_Y]
-    cmp     r0, #0
-    mov     r0, r4
-    mov     r1, r5
-    mov     r2, r6
-    add     r3, r4, #ROBOT_HUBS + 8
-    blne    draw_part
-    pop     {r4-r6, lr}
-    bx      lr
-
-@ draw_body: add a robot's body: dented once a third of its health is gone,
-@ and wrecked after two thirds.
-@   in:      r0 = robot
-@   changes: r0, r1, r2, r3, r12
-draw_body:
-    ldr     r2, [r0, #ROBOT_HEALTH]
-    add     r2, r2, r2, lsl #1
-    ldr     r3, [r0, #ROBOT_DESIGN]
-    ldr     r3, [r3, #DESIGN_ARMOUR]
-    ldr     r1, =body_art_frames
-    cmp     r2, r3, lsl #1
-    ldrle   r1, =dented_art_frames
-    cmp     r2, r3
-    ldrle   r1, =wrecked_art_frames
-    ldr     r2, [r0, #ROBOT_HEADING]
-    mov     r3, #0
-    b       draw_part
-
-@ draw_forks: add a robot's forks. An empty sprite would cost the display as
-@ much time as a full one, so a robot without forks gets none.
-@   in:      r0 = robot
-@   changes: r0, r1, r2, r3, r12
-draw_forks:
-    ldr     r1, [r0, #ROBOT_FORKS + SHAPE_COUNT]
-    cmp     r1, #0
-    bxeq    lr
-    ldr     r1, =fork_art_frames
-    ldr     r2, [r0, #ROBOT_HEADING]
-    mov     r3, #0
-    b       draw_part
-
 @ draw_marker: add the arrow over the player's robot, if it is in the arena.
 @   changes: r0, r1, r2, r3, r12
 draw_marker:
@@ -222,7 +116,7 @@ draw_marker:
     bxne    lr
     push    {lr}
     ldr     r0, =player
-    bl      screen_place
+    bl      raised_place
     sub     r0, r0, #4
     sub     r1, r1, #MARKER_RISE
     cmp     r1, #WALL_TOP - 8
@@ -271,7 +165,8 @@ draw_scene:
     movls   r0, #0
     movhi   r0, #SHOW_ZOOM
     ldr     r2, =zoom
-    stm     r2, {r0, r1}                @ and layers
+    mov     r3, #0
+    stm     r2, {r0, r1, r3}            @ and layers, and blending
     ldrls   r0, =overlay_on
     ldrls   r0, [r0]
     cmp     r0, #1                      @ only in the arena, and if it is on
@@ -279,11 +174,15 @@ draw_scene:
     bleq    draw_robots
     bl      draw_marker
     bl      draw_sparks
-    ldr     r0, =draw_weapon
+    ldr     r0, =draw_weapon_over
     bl      draw_robots
     ldr     r0, =draw_body
     bl      draw_robots
+    ldr     r0, =draw_weapon_under
+    bl      draw_robots
     ldr     r0, =draw_forks
+    bl      draw_robots
+    ldr     r0, =draw_shadow
     bl      draw_robots
     pop     {r4, r5, lr}
     bx      lr

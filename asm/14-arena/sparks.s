@@ -7,6 +7,7 @@
     .equ SPARK_FIRE,    3               @ last frames, in sparks.png
     .equ SPARK_SMOKE,   7
     .equ SHAKE_FRAMES,  10
+    .equ LAND_SHAKE,    6
 
     .bss
     .balign 4
@@ -111,6 +112,8 @@ update_sparks:
     tst     r0, #EVENT_BITE | EVENT_SLAM
     movne   r2, #10
     movne   r3, #SHAKE_FRAMES
+    tst     r0, #EVENT_LAND
+    movne   r3, #LAND_SHAKE
     str     r3, [r1]
     ldr     r0, =contact_x
     ldm     r0, {r0, r1}

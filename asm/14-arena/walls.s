@@ -2,6 +2,8 @@
 
     .equ SLAM_SPEED,    2 * FIXED_ONE   @ faster than any robot drives
     .equ SLAM_BITS,     11              @ 32 damage for each pixel a frame
+    .equ CLIMB_SPEED,   FIXED_ONE / 16  @ enough to ride up it, on its back
+    .equ WALL_LIFT_BITS, 2              @ a bite lifts by a quarter of its throw
 
     .section .rodata
     .balign 4
@@ -59,7 +61,8 @@ wall_depth:
     .ltorg
 
 @ stop_at_wall: if one of a robot's lists is in a wall, move the robot out and
-@ take away its speed into the wall. Too much speed does damage.
+@ take away its speed into the wall. Too much speed does damage. One that
+@ drives in on its back is turned over.
 @   in:      r0 = robot, r1 = wall, r2 = list
 @   out:     r0 = 1 if it was in the wall
 @   changes: r1, r2, r3, r12
@@ -81,6 +84,11 @@ stop_at_wall:
     movgt   r0, r4
     movgt   r3, r6
     blgt    kick
+    ldr     r0, [r4, #ROBOT_WHEELS_DOWN]
+    cmp     r6, #CLIMB_SPEED
+    cmpgt   r0, #1 << POSE_UPRIGHT      @ and do its wheels reach both ways up?
+    movgt   r0, r4
+    blgt    climb_wall
     cmp     r6, #SLAM_SPEED
     ble     .Lstop_at_wall_touched
     mov     r0, r4
@@ -92,6 +100,28 @@ stop_at_wall:
     mov     r0, #1
 .Lstop_at_wall_done:
     pop     {r4-r7, lr}
+    bx      lr
+
+@ bounce_off_wall: throw a robot back from a wall that it bit, and up. If it
+@ was on its back, that turns it over.
+@   in:      r0 = robot, r1 = wall
+@   changes: r0, r1, r2, r3, r12
+bounce_off_wall:
+    push    {r4-r6, lr}
+    mov     r4, r0
+    add     r5, r1, #WALL_AWAY
+    bl      throw_speed
+    mov     r6, r0
+    mov     r3, r0
+    mov     r0, r4
+    ldm     r5, {r1, r2}
+    bl      kick
+    bl      climb_wall
+    mov     r1, r6, lsr #WALL_LIFT_BITS
+    pop     {r4-r6, lr}
+    ldr     r2, [r0, #ROBOT_Z]
+    cmp     r2, #0                      @ if it is still on the floor,
+    beq     launch                      @ up it goes, with a tumble of 0
     bx      lr
 
 @ meet_wall: everything that happens between one robot and one wall.
@@ -115,17 +145,16 @@ meet_wall:
     beq     .Lmeet_wall_done
     mov     r0, r4
     ldr     r1, [r4, #ROBOT_SPIN]
+    ldr     r2, [r4, #ROBOT_POSE]
     cmp     r1, #BITE_SPIN
+    rsbshi  r2, r2, #POSE_SIDE          @ on a narrow face it only skids
     bhi     .Lmeet_wall_bite
     bl      scrape
     b       .Lmeet_wall_done
 .Lmeet_wall_bite:
-    bl      throw_speed
-    mov     r3, r0
+    mov     r1, r5
+    bl      bounce_off_wall             @ the wall will not move, so we do
     mov     r0, r4
-    ldr     r1, [r5, #WALL_AWAY]
-    ldr     r2, [r5, #WALL_AWAY + 4]
-    bl      kick                        @ the wall will not move, so we do
     ldr     r1, [r4, #ROBOT_WALL_BITES]
     add     r1, r1, #1
     str     r1, [r4, #ROBOT_WALL_BITES]

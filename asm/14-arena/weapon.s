@@ -5,6 +5,31 @@
     .equ STALL_FRAMES,  9               @ the motor's pause after a bite
     .equ LEAN_SPIN,     SPIN_FULL * 5 / 12  @ where scraping matches the motor
     .equ SPARK_SPIN,    SPIN_FULL / 8   @ below this a scrape is only a touch
+    .equ CHARGE_SPEED,  FIXED_ONE / 2   @ pixels a frame: see motor_pull
+    .equ SLAB_BITS,     2
+    .equ SLAB_HALF,     1 << SLAB_BITS  @ pixels: half a weapon seen edge on
+
+@ How a weapon is seen from above.
+    .equ EDGE_NONE,     0               @ face on
+    .equ EDGE_ALONG,    1               @ edge on, pointing along the robot
+    .equ EDGE_ACROSS,   2
+
+    .section .rodata
+edges:                                  @ for each POSE_: flat, then vertical
+    .byte   EDGE_NONE, EDGE_NONE, EDGE_ALONG, EDGE_ACROSS
+    .byte   EDGE_ALONG, EDGE_ALONG, EDGE_NONE, EDGE_ALONG
+
+    .data
+    .balign 4
+@ A frame of one rectangle, as the asset tool would write it. `flatten` fills
+@ in the x of each corner.
+slab:
+    .hword  1, 0, 4, 0
+slab_corners:
+    .hword  0, -(SLAB_HALF << 8), 0, -(1 << UNIT_BITS)
+    .hword  0, -(SLAB_HALF << 8), 1 << UNIT_BITS, 0
+    .hword  0, SLAB_HALF << 8, 0, 1 << UNIT_BITS
+    .hword  0, SLAB_HALF << 8, -(1 << UNIT_BITS), 0
 
     .bss
     .balign 4
@@ -25,6 +50,28 @@ weapon_step:
     orr     r0, r0, r3, lsr #16
     bx      lr
 
+@ motor_pull: the spin that a motor can add in this frame. It shares a battery
+@ with the wheels, and gets only half while the robot charges forwards.
+@   in:      r0 = robot
+@   out:     r1 = spin
+@   changes: r2, r3
+motor_pull:
+    ldr     r2, [r0, #ROBOT_VX]
+    ldr     r3, [r0, #ROBOT_VY]
+    cmp     r2, #0
+    rsblt   r2, r2, #0
+    cmp     r3, #0
+    addge   r2, r2, r3
+    sublt   r2, r2, r3                  @ r2 = speed, roughly
+    ldr     r1, [r0, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_RATE]
+    ldr     r3, [r0, #ROBOT_KEYS]
+    tst     r3, #KEY_UP
+    bxeq    lr
+    cmp     r2, #CHARGE_SPEED
+    movhi   r1, r1, lsr #1
+    bx      lr
+
 @ run_motor: wind a weapon up, or let it run down, for one frame.
 @   in:      r0 = robot
 @   changes: r1, r2, r3
@@ -32,8 +79,9 @@ run_motor:
     ldr     r1, [r0, #ROBOT_STALL]
     cmp     r1, #0
     bxne    lr
-    ldr     r1, [r0, #ROBOT_DESIGN]
-    ldr     r1, [r1, #DESIGN_RATE]
+    push    {lr}
+    bl      motor_pull
+    pop     {lr}
     ldr     r2, [r0, #ROBOT_SPIN]
     ldr     r3, [r0, #ROBOT_MOTOR]
     cmp     r3, #0
@@ -69,25 +117,115 @@ turn_weapon:
     bx      lr
     .ltorg
 
+@ hub_place: where a weapon's axle is, seen from above, as its robot lies.
+@   in:      r0 = robot
+@   out:     r0 = pixels ahead of the robot's centre, r1 = pixels to its right
+@   changes: r2, r3
+hub_place:
+    ldr     r3, [r0, #ROBOT_POSE]
+    ldr     r2, [r0, #ROBOT_DESIGN]
+    add     r2, r2, #DESIGN_HUB_X
+    ldm     r2, {r0-r2}
+    cmp     r3, #POSE_SIDE
+    rsbeq   r1, r2, #SIDE_FLOOR
+    subhi   r0, r2, #SIDE_FLOOR
+    bx      lr
+
+@ shows_pair: whether two weapons are seen. On its side, one hides the other.
+@   in:      r0 = robot
+@   out:     r0 = not 0 if they are
+@   changes: r1
+shows_pair:
+    ldr     r1, [r0, #ROBOT_POSE]
+    ldr     r0, [r0, #ROBOT_DESIGN]
+    ldr     r0, [r0, #DESIGN_HUB_Y]
+    cmp     r1, #POSE_SIDE
+    moveq   r0, #0
+    bx      lr
+
+@ weapon_edge: how a weapon is seen from above, as its robot lies.
+@   in:      r0 = robot
+@   out:     r0 = EDGE_
+@   changes: r1, r2
+weapon_edge:
+    ldr     r1, [r0, #ROBOT_DESIGN]
+    ldr     r1, [r1, #DESIGN_VERTICAL]
+    ldr     r0, [r0, #ROBOT_POSE]
+    ldr     r2, =edges
+    add     r2, r2, r1, lsl #2
+    ldrb    r0, [r2, r0]
+    bx      lr
+
+@ flatten: make `slab` as long as a weapon's shapes are, seen edge on.
+@   in:      r0 = room for a list, r1 = the frame of shapes, r2 = their angle
+@   changes: r0, r1, r2, r3, r12
+flatten:
+    push    {r4, r5, lr}
+    mov     r4, r0
+    mov     r5, r1
+    mov     r0, r2
+    bl      direction
+    push    {r0, r1}
+    mov     r0, #0
+    mov     r1, #0
+    push    {r0, r1}
+    mov     r0, r4
+    mov     r1, r5
+    mov     r2, sp
+    far_call place_shapes
+    add     sp, sp, #16
+    mov     r1, #0                      @ r1 = left end, r2 = right end
+    mov     r2, #0
+.Lflatten_shape:
+    ldm     r4, {r0, r3, r5, r12}       @ corners, left, top, right
+    cmp     r3, r1
+    movlt   r1, r3
+    cmp     r12, r2
+    movgt   r2, r12
+    add     r4, r4, r0, lsl #CORNER_BITS
+    ldr     r0, [r4, #SHAPE_CORNERS]!
+    cmp     r0, #0
+    bne     .Lflatten_shape
+    ldr     r0, =slab_corners
+    strh    r1, [r0]
+    strh    r2, [r0, #8]
+    strh    r2, [r0, #16]
+    strh    r1, [r0, #24]
+    pop     {r4, r5, lr}
+    bx      lr
+
 @ place_weapon: make the list of a weapon's shapes, for the stage it is in.
 @   in:      r0 = robot
 @   changes: r0, r1, r2, r3, r12
 place_weapon:
     push    {r4-r7, lr}
     mov     r4, r0
+    bl      weapon_edge
+    mov     r7, r0
     ldr     r0, [r4, #ROBOT_FAST]
     ldr     r1, =sectors_only
     ldr     r1, [r1]
     bics    r0, r0, r1
     ldrne   r5, =disc_shapes            @ a disc is the same at any angle
+    movne   r2, #0
     movne   r0, #0
     ldreq   r5, =sector_shapes          @ sectors turn with the picture
+    ldreq   r2, [r4, #ROBOT_PHASE]
     ldreq   r0, [r4, #ROBOT_HEADING]
-    ldreq   r1, [r4, #ROBOT_PHASE]
-    addeq   r0, r0, r1
+    add     r0, r0, r2
+    ldr     r1, [r4, #ROBOT_KIND]
+    ldr     r5, [r5, r1, lsl #2]        @ r5 = the frame of shapes
+    cmp     r7, #EDGE_NONE
+    beq     .Lplace_weapon_turn
+    add     r0, r4, #ROBOT_WEAPON
+    mov     r1, r5
+    bl      flatten
+    ldr     r5, =slab
+    ldr     r0, [r4, #ROBOT_HEADING]
+    cmp     r7, #EDGE_ACROSS
+    addeq   r0, r0, #TURN / 4
+.Lplace_weapon_turn:
     bl      direction
-    ldr     r2, [r4, #ROBOT_KIND]
-    ldr     r5, [r5, r2, lsl #2]        @ r5 = the frame of shapes
     push    {r0, r1}
     add     r0, r4, #ROBOT_HUBS
     ldm     r0, {r0, r1, r6, r7}        @ r6, r7 = the second hub
@@ -96,10 +234,12 @@ place_weapon:
     mov     r1, r5
     mov     r2, sp
     far_call place_shapes
-    ldr     r1, [r4, #ROBOT_DESIGN]
-    ldr     r1, [r1, #DESIGN_HUB_Y]
-    cmp     r1, #0
+    mov     r2, r0
+    mov     r0, r4
+    bl      shows_pair
+    cmp     r0, #0
     beq     .Lplace_weapon_done
+    mov     r0, r2
     stm     sp, {r6, r7}                @ a pair is two shapes, with air between
     mov     r1, r5
     mov     r2, sp
@@ -116,10 +256,10 @@ place_weapon:
 @   changes: r1, r2, r3
 throw_speed:
     push    {r4, lr}
-    ldr     r1, [r0, #ROBOT_KIND]
-    ldr     r4, =disc_shapes
-    ldr     r4, [r4, r1, lsl #2]
-    ldrh    r4, [r4, #HITBOX_REACH]
+    mov     r2, r0
+    bl      weapon_radius
+    mov     r4, r0
+    mov     r0, r2
     bl      weapon_step
     mov     r0, r0, lsr #8
     mul     r0, r4, r0                  @ turns a frame x radius

@@ -87,19 +87,22 @@ give_up_page:
     .asciz  "A yes      B no"
     end_page
 cup_advice_page:
-    box     0, 14, 30, 5
-    line    1, 15, INK_WHITE
+    box     0, 13, 30, 6
+    line    1, 14, INK_WHITE
     .ascii  "The arrow marks your robot.\nThe weapon starts by itself.\n"
+    .ascii  "Charging slows its spin-up.\n"
     .asciz  "Two rounds \202\202 win the match."
     end_page
 workshop_advice_page:
-    box     0, 15, 30, 4
-    line    1, 16, INK_WHITE
-    .asciz  "The arrow marks your robot.\nThe rival is parked."
+    box     0, 14, 30, 5
+    line    1, 15, INK_WHITE
+    .ascii  "The arrow marks your robot.\nThe rival is parked.\n"
+    .asciz  "L turns your robot over."
     end_page
-weapon_off_page:
-    line    0, 2, INK_YELLOW
-    .asciz  " Weapon OFF. A switches it on "
+counted_out_page:
+    box     7, 6, 16, 3
+    line    9, 7, INK_RED
+    .asciz  "COUNTED OUT!"
     end_page
 banner_page:
     box     7, 3, 16, 3
@@ -138,4 +141,18 @@ stages_words:   .asciz  "weapons: two stages"
 sectors_words:  .asciz  "weapons: sectors only"
 off_words:      .asciz  "OFF"
 rpm_words:      .asciz  "rpm"
+    .balign 4
+
+@ What a robot does on its back: by its wheels, plus 2 by its weapon.
+trait_names:    .word   stuck_words, drives_words, kicks_words, both_words
+stuck_words:    .asciz  "On its back: stuck!"
+drives_words:   .asciz  "On its back: drives on"
+kicks_words:    .asciz  "On its back: kicks over"
+both_words:     .asciz  "On its back: drives, kicks"
+
+weapon_off_words:   .asciz  " Weapon OFF. A switches it on "
+wall_words:         .asciz  " Flipped! Drive into a wall "
+kick_words:         .asciz  " Flipped! Let the weapon bite "
+rock_words:         .asciz  " Spin up, then rock with \205\206 "
+helpless_words:     .asciz  " Stuck! Hope for a knock "
     .balign 4

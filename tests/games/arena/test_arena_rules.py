@@ -2,95 +2,20 @@
 
 import itertools
 import math
-import struct
 
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.spatial import ConvexHull
 
-from gbakit import GBA, kit
+from gbakit import kit
 
 NAMES = ("LINTEL", "BIFOCAL", "CUTLERY", "TEACUP", "TREFOIL", "GNAT", "DOORSTOP", "COMMA")
 LINTEL, BIFOCAL, CUTLERY, TEACUP, TREFOIL, GNAT, DOORSTOP, COMMA = KINDS = range(8)
 FULL = TURN = PIXEL = 0x10000
 FRAME = 280896 / 2**24  # seconds
-UP = 1 << 6
-
-
-class Robot:
-    """A robot in memory: robot["x"] is its field ROBOT_X."""
-
-    def __init__(self, game, name):
-        self.game, self.address = game, game.address(name)
-
-    def at(self, field):
-        return self.address + self.game.address(f"ROBOT_{field.upper()}")
-
-    def __getitem__(self, field):
-        return self.game.read(self.at(field), signed=True)
-
-    def set(self, **fields):
-        for field, value in fields.items():
-            self.game.write(self.at(field), int(value))
-
-    def do(self, routine, **registers):
-        return self.game.call(routine, r0=self.address, **registers)
-
-    def design(self, field):
-        return self.game.read(self["design"] + self.game.address(f"DESIGN_{field.upper()}"))
-
-    def place(self, x, y, **fields):
-        self.set(x=x * PIXEL, y=y * PIXEL, **fields)
-        self.do("turn_weapon")
-        self.do("place_robot")
-
-    def step(self):
-        self.do("move_robot")
-        self.do("meet_walls")
-
-    def shapes(self, part):
-        address, shapes = self.at(part), []
-        while count := self.game.read(address):
-            corners = np.frombuffer(self.game.read_bytes(address + 20, 16 * count), "<i4")
-            shapes.append(corners.reshape(-1, 4)[:, :2] / 256)
-            address += 20 + 16 * count
-        return shapes
-
-    def shrink_to_a_dot(self, x, y):
-        """Make its body a square, a quarter of a pixel wide."""
-        left, top, right, bottom = (round(v * 256) + d for d in (-32, 32) for v in (x, y))
-        one = 1 << 14
-        words = [4, left, top, right, bottom, left, top, 0, -one, right, top, one, 0]
-        words += [right, bottom, 0, one, left, bottom, -one, 0, 0]
-        self.game.write_bytes(self.at("body"), struct.pack("<22i", *words))
-
-    def weapon_touches(self, other):
-        return self.game.call("lists_overlap", r0=self.at("weapon"), r1=other.at("body")).r0 > 0
-
-
-@pytest.fixture(scope="module")
-def booted():
-    game = GBA(kit.program("arena"))
-    game.run(10)
-    return game, game.snapshot()
-
-
-@pytest.fixture
-def game(booted):
-    game, start = booted
-    game.restore(start)
-    yield game
-    assert not game.findings
-
-
-@pytest.fixture
-def robots(game):
-    def new_round(player, rival=LINTEL):
-        game.call("new_round", r0=player, r1=rival)
-        return Robot(game, "player"), Robot(game, "rival")
-
-    return new_round
+UP, DOWN = 1 << 6, 1 << 7
+VERTICAL = (CUTLERY, DOORSTOP)
 
 
 def art(sheet, kind):
@@ -131,8 +56,11 @@ def test_the_shapes_turn_with_the_picture(game, robots, kind):
         if art("forks", kind).any():
             assert inside(robot.shapes("forks"), 120 + 88j + metal("forks", kind) * turn).all()
         hub = 120 + 88j + complex(robot.design("hub_x"), robot.design("hub_y")) * turn
-        assert inside(robot.shapes("weapon"), hub + metal("weapons", kind) * twirl).all()
-        assert len(robot.shapes("weapon")) == (12 if kind == BIFOCAL else 6)
+        teeth = metal("weapons", kind) * twirl
+        if kind in VERTICAL:  # seen edge on
+            teeth = (teeth / turn).real * turn
+        assert inside(robot.shapes("weapon"), hub + teeth).all()
+        assert len(robot.shapes("weapon")) == {BIFOCAL: 12, CUTLERY: 1, DOORSTOP: 1}.get(kind, 6)
         corners = np.concatenate([s for p in ("body", "forks", "weapon") for s in robot.shapes(p)])
         assert np.hypot(*(corners - [120, 88]).T).max() < game.address("ROBOT_REACH")
 
@@ -248,6 +176,17 @@ def frames_to_full_spin(robot):
     pytest.fail("the weapon never reached full spin")
 
 
+@pytest.mark.parametrize(("keys", "frames"), [(0, 174), (DOWN, 174), (UP, 344)])
+def test_charging_halves_the_spin_up_and_backing_away_does_not(robots, keys, frames):
+    robot, _ = robots(LINTEL)
+    robot.set(motor=1, keys=keys)
+    taken = 0
+    while robot["spin"] < FULL:
+        robot.do("move_robot")  # with no walls
+        taken += 1
+    assert taken == frames
+
+
 def touch_the_wall(robot, spin):
     """Put the weapon a tenth of a pixel into the right-hand wall, and let the wall answer."""
     robot.place(120, 88, spin=spin, motor=1)
@@ -335,13 +274,19 @@ def test_damage_goes_with_the_square_of_the_spin(robots):
         assert robot.do("bite_damage", r1=other.address).r0 == pytest.approx(expected, abs=1)
 
 
-@pytest.mark.parametrize(("heading", "gap", "share"), [(0, 34, 1), (TURN // 2, 40, 1 / 4)])
-def test_a_weapon_takes_a_quarter_of_the_damage_that_a_body_does(robots, heading, gap, share):
-    robot, other = robots(LINTEL, TREFOIL)
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(
+    ("heading", "gap", "spin", "parts"),
+    [(0, 34, FULL, 1), (TURN // 2, 40, FULL // 2 + 1, 4), (TURN // 2, 40, FULL // 2, 1)],
+)
+def test_only_a_weapon_that_can_bite_parries_to_a_quarter(robots, first, heading, gap, spin, parts):
+    robot, other = pair = robots(LINTEL, TREFOIL)
     robot.place(100, 88, spin=FULL)
-    other.place(100 + gap, 88, heading=heading, spin=FULL)
-    robot.do("meet_robot", r1=other.address)
-    assert other.design("armour") - other["health"] == robot.design("power") * share
+    other.place(100 + gap, 88, heading=heading, spin=spin)
+    pair[first].do("meet_robot", r1=pair[1 - first].address)
+    scratch = 1  # at most, from the tooth that goes on to scrape the body
+    lost = other.design("armour") - other["health"]
+    assert 0 <= lost - robot.design("power") // parts <= scratch
     assert robot["spin"] == FULL // 2
     assert robot["vx"] < 0 < other["vx"]
 

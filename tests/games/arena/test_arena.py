@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 
 import numpy as np
 from PIL import Image
@@ -30,6 +31,9 @@ def test_20000_frames_of_random_input(gba):
             game.run(1)
             assert game.busy_cycles < CYCLES_A_FRAME
         states.add(game.read("game_state"))
+        lines = game.screen_text.split("\n")
+        edge = lines[0] + "".join(lines[19:]) + "".join(line[:1] + line[29:] for line in lines)
+        assert not re.search(r"\w", edge), game.screen_text
         for robot in ("player", "rival"):
             assert 8 < game.read(f"{robot}_x") >> 16 < 232
             assert 24 < game.read(f"{robot}_y") >> 16 < 152
@@ -51,6 +55,7 @@ def test_the_busiest_scene_fits_in_a_frame(gba):
                 game.write(f"{robot}_y", dice.randint(30, 50) << 16)
                 game.write(f"{robot}_heading", dice.getrandbits(16))
                 game.write(f"{robot}_phase", dice.getrandbits(16))
+                game.write(f"{robot}_z", dice.choice((0, 1, 8 << 16)))
             game.call("throw_sparks", r0=120 << 8, r1=88 << 8, r2=32, r3=3)
         game.run(1)
         busiest = max(busiest, game.busy_cycles)
@@ -101,7 +106,7 @@ def sheet(name):
 
 
 def test_damage_shows_on_every_robot_and_keeps_its_outline(gba):
-    for name in ("dented", "wrecked"):
+    for name in ("dented", "wrecked", "bellies"):
         assert (sheet(name)[..., 3] == sheet("bodies")[..., 3]).all()
     game = gba(kit.program("arena"))
     enter_the_cup(game)
@@ -115,6 +120,53 @@ def test_damage_shows_on_every_robot_and_keeps_its_outline(gba):
             looks.append(game.screen.array[72:104, 28:60].copy())
         changes = [(a != b).sum() for a, b in itertools.pairwise(looks)]
         assert changes[0] == 0 and min(changes[1:]) >= 8, kind
+
+
+def test_a_robot_in_the_air_grows_and_leaves_a_shadow(gba):
+    game = gba(kit.program("arena"))
+    enter_the_cup(game)
+    game.tap("start")
+    screens = []
+    for x, height in [(200, 0), (60, 0), (60, 32)]:
+        game.write("player_x", x << 16)
+        game.write("player_z", height << 16)
+        game.run(3)
+        screens.append(game.screen.array[38:112, 30:100].copy())
+    floor, low, high = screens
+    grown = (high[:36] != floor[:36]).sum() / (low[34:] != floor[34:]).sum()
+    assert 2 < grown < 2.5, "half as large again, each way"
+    shadow = high[38:] != floor[38:]
+    assert 230 < shadow.sum() < 320
+    assert (abs((high[38:] & 31) - (floor[38:] & 31) * 6 / 16)[shadow] < 1).all()
+
+
+def test_each_pose_of_each_robot_is_drawn_from_its_own_sheet(gba):
+    game = gba(kit.program("arena"))
+    enter_the_cup(game)
+    game.tap("start")
+    for kind, (pose, name) in itertools.product(
+        range(8), enumerate(("bodies", "bellies", "sides", "tails"))
+    ):
+        game.call("new_round", r0=kind, r1=7 - kind)
+        game.call("land", r0=game.address("player"), r1=pose)
+        game.call("place_robot", r0=game.address("player"))
+        game.run(3)
+        art = sheet(name)[:, 32 * kind : 32 * kind + 32].astype(int)
+        same = game.screen.array[72:104, 28:60] == (art[..., :3] >> 3) @ [1, 32, 1024]
+        assert same[art[..., 3] > 0].mean() > 0.6, "all but what the weapon hides"
+
+
+def test_every_robots_page_fits_its_box_and_says_what_it_does_on_its_back(gba):
+    game = gba(kit.program("arena"))
+    game.run(10)
+    game.tap("start")
+    said = []
+    for _ in range(8):
+        game.run(3)
+        assert not any(re.search(r"[\w,.]", line[29:]) for line in game.screen_text.split("\n"))
+        said.append(re.search(r"On its back: (\w+)", game.screen_text)[1])
+        game.tap("right")
+    assert said == ["kicks", "drives", "kicks", "stuck", "drives", "drives", "drives", "kicks"]
 
 
 def test_the_arrow_follows_the_player_into_every_corner(gba):
