@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from gbakit.errors import InputError
 
 _DIGEST_BYTES = 32
 _LONGEST_WAIT = 300  # seconds
+MOST_BYTES = 256 << 20  # in each of its folders
+_LEAST_ENTRY = 64 << 10  # what a smaller one counts as, so that their number is limited too
 
 
 def _folders() -> Iterator[Path]:
@@ -67,7 +69,34 @@ def write(name: str, data: bytes) -> None:
         if _is_writable(candidate) and _is_writable((candidate / name).parent):
             with suppress(InputError):
                 write_atomically(candidate / name, (hashlib.sha256(data).digest(), data))
+            make_room_now_and_then((candidate / name).parent)
             return
+
+
+def newest_first(paths: Iterable[Path]) -> dict[Path, int]:
+    """Those that are still there, with their sizes."""
+    found = []
+    for path in paths:
+        with suppress(OSError):
+            found.append((path, path.stat()))
+    found.sort(key=lambda entry: -entry[1].st_mtime_ns)
+    return {path: status.st_size for path, status in found}
+
+
+def make_room(entries: Path) -> None:
+    """Remove the entries of a folder that were written longest ago, until it is small enough."""
+    total = 0
+    for path, size in newest_first(entries.glob("*")).items():
+        total += max(size, _LEAST_ENTRY)
+        if total > MOST_BYTES and path.suffix != ".lock":
+            with suppress(OSError):
+                path.unlink()
+
+
+def make_room_now_and_then(entries: Path) -> None:
+    """For each new entry. Looking through the folder takes too long to do it every time."""
+    if os.urandom(1) == b"\0":
+        make_room(entries)
 
 
 @contextmanager

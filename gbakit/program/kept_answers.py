@@ -47,6 +47,8 @@ class KeptAnswers:
         self._file, self._identity = home / "answers" / f"{name}.bin", digest.digest()
         with suppress(OSError):
             self._file.parent.mkdir(exist_ok=True)
+            if not self._file.exists():
+                cache.make_room_now_and_then(self._file.parent)
             stored = self._file.read_bytes()
             self.answers.update(self._records(stored))
             if self._size < len(stored) or self._size >= _MOST_BYTES:

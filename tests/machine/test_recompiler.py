@@ -1,6 +1,5 @@
 """When a ROM is recompiled, and that it makes no difference but to speed."""
 
-import os
 import random
 import subprocess
 import sys
@@ -115,16 +114,6 @@ def test_a_long_run_takes_up_its_own_code(assemble, own_cache, monkeypatch):
     gba.run(FRAMES)
     assert gba.machine._arrays["translations"]["count"] > 0
     assert (gba.registers, gba.read(0x03000000), gba.cycles) == expected
-
-
-def test_the_oldest_entries_make_room(assemble, own_cache, monkeypatch):
-    own_cache.mkdir()
-    for age, name in enumerate(("new.code", "old.code")):
-        (own_cache / name).write_bytes(bytes(600))
-        os.utime(own_cache / name, (1000 - age, 1000 - age))
-    monkeypatch.setattr(background, "MOST_BYTES", 1000)
-    background._make_room(own_cache.parent)
-    assert [path.name for path in own_cache.iterdir()] == ["new.code"]
 
 
 def test_code_that_is_replaced_or_retimed_is_not_run_as_it_was(assemble, recompiled_agrees):

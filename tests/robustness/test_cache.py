@@ -136,3 +136,13 @@ def test_assets_need_no_sound_cache(home, monkeypatch):
     monkeypatch.setattr(cache, "_folders", lambda: iter(()))
     built = make("a.s")
     assert built.rom == rom and all(path.exists() for path in built.inputs)
+
+
+def test_the_oldest_entries_make_room(tmp_path, monkeypatch):
+    monkeypatch.setenv("GBAKIT_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MOST_BYTES", 250_000)
+    for age, name in enumerate(("new", "middle", "old")):
+        cache.write(f"things/{name}", bytes(100_000))
+        os.utime(tmp_path / "things" / name, (1000 - age, 1000 - age))
+    cache.make_room(tmp_path / "things")
+    assert sorted(path.name for path in (tmp_path / "things").iterdir()) == ["middle", "new"]

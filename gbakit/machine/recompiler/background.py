@@ -1,7 +1,6 @@
 """The process that does the cache's jobs, the newest first, and ends when there are none."""
 
 import gc
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,16 +9,6 @@ from filelock import FileLock, Timeout
 
 from gbakit.base import cache
 from gbakit.machine.recompiler import hot_segments, object_files, store
-
-MOST_BYTES = 256 << 20  # in the folder; the entries that were made longest ago go first
-
-
-def _newest_first(paths: list[Path]) -> list[tuple[Path, os.stat_result]]:
-    found = []
-    for path in paths:
-        with suppress(OSError):
-            found.append((path, path.stat()))
-    return sorted(found, key=lambda entry: -entry[1].st_mtime_ns)
 
 
 def _recompile(home: Path, jobs: list[Path]) -> None:
@@ -38,25 +27,16 @@ def _recompile(home: Path, jobs: list[Path]) -> None:
             cache.write(f"{name}.code", code)
 
 
-def _make_room(home: Path) -> None:
-    total = 0
-    for path, status in _newest_first(list((home / store.FOLDER).glob("*"))):
-        total += status.st_size
-        if total > MOST_BYTES:
-            with suppress(OSError):
-                path.unlink()
-
-
 def do_jobs(patience: float = 0) -> None:
     """Until none is left. If another process is at it for longer than `patience`, leave them."""
     home = cache.folder()
     with suppress(Timeout):
         while home and (store.jobs(home) or patience):
             with FileLock(home / store.FOLDER / f"{store.version()}.lock", timeout=patience):
-                while waiting := [path for path, _ in _newest_first(store.jobs(home))]:
+                while waiting := list(cache.newest_first(store.jobs(home))):
                     rom = waiting[0].name.partition(".")[0]
                     _recompile(home, [job for job in waiting if job.name.startswith(rom)])
-                    _make_room(home)
+                    cache.make_room(home / store.FOLDER)
                     gc.collect()
             patience = 0
 
