@@ -20,6 +20,7 @@ BRIGHTNESS = 0x80  # in BLDCNT: the effect is a fade to white or black
 ARM_END, THUMB_END = 0xEAFFFFFE, 0xE7FE  # `b .`
 NEXT_PIXEL_CYCLES = 500
 IDLE_FRAMES, BUSY_FRAMES = 50, 85  # with the same settings, before a hidden picture is reported
+GLANCE_FRAMES = 12  # between looks at the first picture, in case it is then faded out
 
 
 @inline
@@ -220,17 +221,29 @@ def is_at_end(m: State) -> bool:
     return regions.fetch(m, m.cpu.pc) == (THUMB_END if m.cpu.pc & 1 else ARM_END)
 
 
+@inline
+def _is_first_picture(m: State) -> bool:
+    return m.notes.shown_frames <= m.notes.display_frames * _shows_a_layer(m.notes.display)
+
+
+@compiled
+def _glance(m: State) -> None:
+    if not m.notes.was_seen and _is_first_picture(m) and not _why_hidden(m):
+        m.notes.was_seen = _has_any(m.vram16, 0, hw.VRAM_SIZE)
+
+
 @compiled
 def _look(m: State) -> None:
     """After a picture has been shown, a blank screen is taken to be meant, but for two slips."""
     notes, why = m.notes, _why_hidden(m)
-    is_first = notes.shown_frames <= notes.display_frames * _shows_a_layer(notes.display)
+    if notes.was_seen and (why == incidents.FADED or why == incidents.NO_COLOURS):
+        return
     slipped = why == incidents.NO_SUCH_MODE or (
         why == incidents.NO_LAYER and (notes.display & 7) >= 3
     )
     may_fade_in = why >= incidents.NO_COLOURS and notes.display_frames < BUSY_FRAMES
     may_fade_in &= not is_at_end(m) or m.io[hw.IME >> 1] != 0
-    if why and (is_first or slipped) and not may_fade_in:
+    if why and (_is_first_picture(m) or slipped) and not may_fade_in:
         site = wide(notes.writers[hw.DISPCNT >> 1])
         reporting.report_at(m, incidents.HIDDEN_PICTURE, site, site, 0, 0, why)
 
@@ -244,6 +257,8 @@ def frame_ended(m: State) -> None:
     notes.display_frames += 1
     notes.pages |= 2 if control & PAGE else 1
     notes.shown_frames += _shows_a_layer(control)
+    if notes.display_frames < BUSY_FRAMES and notes.display_frames % GLANCE_FRAMES == 0:
+        _glance(m)
     is_idle = m.notes.last_waited > hw.LINE_CYCLES
     if notes.display_frames == BUSY_FRAMES or (notes.display_frames == IDLE_FRAMES and is_idle):
         _look(m)

@@ -93,6 +93,7 @@ class Notes(Record):
     display_frames: int  # for which it has been so
     pages: int  # a bit for each page that was chosen in those frames
     shown_frames: int  # in which a layer was on
+    was_seen: int  # the first picture was visible, some time after it was set up
     drawing_site: int  # the first store to video memory, if that came before any to DISPCNT
     has_begun: int  # there has been one or the other
 
