@@ -3,13 +3,11 @@
 import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gbakit import kit
 from gbakit.program.program import Program
-from gbakit.source.sources import cleaned
+from gbakit.source import library_copies
 
 _SOURCE_FOLDERS = ("src", "source", "sources")
 # Folders in which a project keeps other people's code.
@@ -40,15 +38,9 @@ def _matches(path: Path, patterns: Sequence[str]) -> bool:
 
 
 def is_library(program: Program, path: Path) -> bool:
-    """Whether a file is one of the kit's support files, or an unchanged copy of one."""
-    original = _library_text(path.name)
-    return original is not None and original == program.sources.files.get(path)
-
-
-@lru_cache(maxsize=256)
-def _library_text(name: str) -> bytes | None:
-    original = kit.library() / name
-    return cleaned(original.read_bytes()) if original.is_file() else None
+    """Whether a file is one of the kit's support files, or a copy that the user has not edited."""
+    data = program.sources.files.get(path)
+    return data is not None and library_copies.is_copy(path.name, data)
 
 
 def project_files(program: Program) -> set[Path]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gbakit.program.instructions import CONDITIONS
 from gbakit.program.layout import Layout
+from gbakit.source import library_copies
 from gbakit.source.header_rules import Rules
 from gbakit.source.headers import read_header
 from gbakit.source.sources import Sources
@@ -77,7 +78,10 @@ def _with_headers(layout: Layout, sources: Sources) -> Iterator[tuple[Routine, b
         path, line = places[min(count, len(places)) - 1]
         header = read_header(sources.file(path), line)
         contract = header.inputs, header.outputs, header.changes
-        routine = Routine(label.name, label.value, section.end, *contract, path, line, header.rules)
+        rules = header.rules
+        if not any(rules):
+            rules = library_copies.rules_of(path.name, sources.files[path], label.name)
+        routine = Routine(label.name, label.value, section.end, *contract, path, line, rules)
         is_marked = label.is_global or label.is_function or label.name == "main"
         yield routine, is_marked or header.describes(label.name)
 

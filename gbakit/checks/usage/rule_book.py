@@ -10,6 +10,7 @@ from gbakit.checks.static_candidates import falling_into
 from gbakit.machine import incidents
 from gbakit.machine.survey import Rule, RuleTable, Subject
 from gbakit.program import Program, Routine
+from gbakit.program.own_files import is_library
 from gbakit.source import header_rules
 from gbakit.source.header_rules import Argument, Need
 
@@ -188,6 +189,8 @@ class _Reader:
     def _unknown(self, routine: Routine, name: str) -> None:
         """A name that is like none of the program's is taken for prose, as in `needs: nothing`."""
         symbols = self._program.symbols
+        if routine.path and is_library(self._program, routine.path):
+            return  # an older copy may lack a name that the kit's rules use
         if name not in symbols and (meant := header_rules.closest(name, symbols)):
             self._not_understood(routine, name, meant)
 
