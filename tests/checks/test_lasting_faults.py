@@ -39,6 +39,7 @@ SPRITES = lines(
     "put 0x04000000, 0x1040",
 )
 ONE_SPRITE = SPRITES.replace("put 0x07000008, 60\nput 0x0700000c, 2", "")
+TURNED = lines(SPRITES, "put 0x07000006, 256; put 0x0700001e, 256", "put 0x07000000, 0x128")
 BITMAP = lines(
     fill(0x06000000, 0x1F001F, 4000), "put 0x0400002c, 8 << 8, str", "put 1 << 26, 0x403"
 )
@@ -97,6 +98,12 @@ SLIPS = [
     (AFFINE, str(0x06000040), str(0x06000020), "unwritten-tiles", "=16;", "middle of a tile", ""),
     (AFFINE.replace("0x0400000c", "0x0400000e").replace("0x402", "0x802"), "0x802", "0x1801",
      "layer-not-in-mode", "0x1801", "BG3", ""),
+    (LAYERS, "0x1e02", "0x1e02; put 0x04000008, 0x5c05; put 0x0600e000, 1; put 0x04000010, 99",
+     "unwritten-map", "0x5c05", "screenblock 29", "put 0x0600e800, 1"),
+    (AFFINE, fill(0x0600F800, 0x01010101, 512), fill(0x0600F800, 0x20012001, 512), "map-layout",
+     "=512", "in halfwords", ""),
+    (TURNED, "6, 256; put 0x0700001e, 256", "6, 0x4000; put 0x0700001e, 0x4000", "sprite-unseen",
+     "0x4000", "to a dot", ""),
     (SPRITES, "8, 60", "8, 0x83c", "sprite-unseen", "0x83c", "window", ""),
     (ON_BG2, "0x400\n", "0x402\n", "map-layout", "0x402", "choose Mode 0", ""),
     (AFFINE, "0x402", "0x400", "map-layout", "0, 0x400", "choose Mode 2", ""),
@@ -128,6 +135,22 @@ def broken(slip):
 @pytest.mark.parametrize("program", list(dict.fromkeys(slip[0] for slip in SLIPS)), ids=len)
 def test_the_unbroken_program_gets_no_finding(assemble, findings, program):
     assert findings(assemble(program + LOOP.format(""))) == []
+
+
+@pytest.mark.parametrize(("mask", "names"), [(511, ["unwritten-map"]), (15, [])])
+def test_the_unwritten_half_of_a_map_counts_once_it_scrolls_in(assemble, findings, mask, names):
+    wide = "put 0x04000008, 0x5c05; put 0x0600e010, 1; mov r4, #0"
+    scroll = f"add r4, #1; ldr r1, ={mask}; and r1, r4; ldr r0, =0x04000010; strh r1, [r0]"
+    program = assemble(lines(LAYERS, wide, f"9: vblank; {scroll}; b 9b"))
+    assert [one.name for one in findings(program, 90)] == names
+
+
+@pytest.mark.parametrize(
+    "fade", ["put 0x04000050, 0xff; put 0x04000054, 16", "put 0x05000002, 0; put 0x05000004, 0"]
+)
+def test_a_first_picture_may_fade_out_once_it_has_been_seen(assemble, findings, fade):
+    program = assemble(lines(LAYERS, "after 30", fade, LOOP.format("put 0x05000002, 31")))
+    assert findings(program, 120) == []
 
 
 @slips()

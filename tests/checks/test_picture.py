@@ -201,6 +201,14 @@ def test_a_faulty_program_is_named_with_or_without_its_source(findings, program)
     assert [one.place.address for one in bare] == [one.place.address for one in found]
 
 
+def test_a_cells_number_is_no_map_entry(edited, findings):
+    shared = "#1 @ brickblock", "#0", "(1 << BG_CHARBLOCK_SHIFT)", "0"
+    assert findings(edited("on_library", *shared), 60) == []
+    (found,) = findings(edited("on_library", *shared, "ldrh    r3, [r3]", "mov r3, #2"), 60)
+    assert found.name == "map-layout" and "map_put" in found.place.text
+    assert "`bricks_map`" in found.fix
+
+
 def test_a_branch_into_the_library_is_named_before_its_callers(edited, findings):
     routines = """outer: b inner
 .global inner

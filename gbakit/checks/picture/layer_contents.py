@@ -6,7 +6,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
-from gbakit.checks.picture import colour_use, layer_maps
+from gbakit.checks.picture import colour_use, layer_maps, map_entries
 from gbakit.checks.picture.addresses_as_numbers import in_background_control
 from gbakit.checks.picture.authors import is_own
 from gbakit.checks.picture.loads import Load
@@ -352,8 +352,13 @@ def _matrix(set_up: SetUp, layer: Layer) -> Suspicion | None:
 
 def is_flat(matrix: tuple[int, ...]) -> bool:
     """Whether a matrix hardly moves through the picture, along a line or down the screen."""
+    return min(steps(matrix)) < _TINY_STEP
+
+
+def steps(matrix: tuple[int, ...]) -> tuple[int, int]:
+    """About how far a matrix moves for a pixel along a line, and for one down the screen."""
     pa, pb, pc, pd = map(abs, matrix)
-    return min(max(pa, pc), max(pb, pd)) < _TINY_STEP
+    return max(pa, pc), max(pb, pd)
 
 
 def empty_matrix(what: str, matrix: tuple[int, ...], writer: Writer | None) -> Suspicion:
@@ -376,4 +381,6 @@ _TILED_RULES = (
     _tiles,
     _depth,
     _text_bank,
+    map_entries.unwritten_block,
+    map_entries.cell_numbers,
 )

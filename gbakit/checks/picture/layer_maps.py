@@ -38,14 +38,14 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
     data = set_up.scene.memory.vram[layer.map_address - VRAM :][:size]
     if found := _other_data(set_up, layer):
         return found
-    if layer.kind == "affine" and size >= 64 and not data[1::2].any() and data[::2].mean() > 0.5:
+    if layer.kind == "affine" and size >= 64 and _are_halfwords(set_up, layer, data):
         message = tr(
             "this writes the map of BG{layer} in halfwords, but in Mode {mode} that layer is "
             "affine, and its entries are bytes",
             layer=layer.number,
             mode=set_up.scene.mode,
         )
-        effect = tr("every other column shows tile 0")
+        effect = tr("every other column is empty, or shows tile 0")
         fix = tr("make a map of one byte for each tile, and store two at a time; or use Mode 0")
     elif layer.kind == "regular" and _is_set_up_as_affine(set_up, layer, data):
         return _wrong_mode(set_up, layer)
@@ -62,6 +62,18 @@ def layout(set_up: SetUp, layer: Layer) -> Suspicion | None:
     else:
         return _wrong_width(set_up, layer) or _too_large(set_up, layer)
     return Suspicion("map-layout", writer, message, effect, fix)
+
+
+def _are_halfwords(set_up: SetUp, layer: Layer, data: np.ndarray) -> bool:
+    """Whether every other byte of an affine map is 0, or is a bank and flips that name no tile."""
+    low, high = data[::2].astype(int), data[1::2].astype(int)
+    if low.mean() <= 0.5 or (high & 3).any():
+        return False
+    size = layer.tile_bytes
+    low, high = (layer.tiles_address + size * np.unique(part[part != 0]) for part in (low, high))
+    return not len(high) or bool(
+        set_up.are_missing(high, size).all() and set_up.have_ink(low, size).all()
+    )
 
 
 def _other_data(set_up: SetUp, layer: Layer) -> Suspicion | None:

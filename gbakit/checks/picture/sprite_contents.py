@@ -12,7 +12,7 @@ from gbakit.checks.incident_context import IncidentContext
 from gbakit.checks.picture import asset_use, colour_use
 from gbakit.checks.picture.addresses_as_numbers import in_sprite_tile
 from gbakit.checks.picture.authors import finding_at
-from gbakit.checks.picture.layer_contents import blank_tiles, empty_matrix, is_flat
+from gbakit.checks.picture.layer_contents import blank_tiles, empty_matrix, is_flat, steps
 from gbakit.checks.picture.scene import (
     OAM,
     PALETTE,
@@ -32,6 +32,7 @@ _TILES = VRAM + hw.TILE_SPRITES
 _LAST_ENTRY = OAM + hw.OAM_SIZE - 8
 _UNDER_BITMAP = hw.BITMAP_SPRITES - hw.TILE_SPRITES  # bytes
 _MOST_PICTURES = 24  # that one review studies
+_HUGE_STEP = 32 << 8  # leaves two pixels of the largest sprite
 
 
 def faults(set_up: SetUp) -> Iterator[Suspicion]:
@@ -44,6 +45,9 @@ def faults(set_up: SetUp) -> Iterator[Suspicion]:
             and not set_up.is_changed_in_mid_frame(sprite.matrix_address)
         ):
             yield _matrix(set_up, sprite)
+            break
+        if sprite.is_affine and min(steps(sprite.matrix)) >= _HUGE_STEP:
+            yield _shrunk(set_up, sprite)
             break
     rules = (
         _under_bitmap,
@@ -103,6 +107,23 @@ def _matrix(set_up: SetUp, sprite: Sprite) -> Suspicion:
             pa=pa_to_pd[0],
             pd=pa_to_pd[3],
         ),
+    )
+
+
+def _shrunk(set_up: SetUp, sprite: Sprite) -> Suspicion:
+    return Suspicion(
+        "sprite-unseen",
+        set_up.writer(sprite.matrix_address),
+        tr(
+            "this shrinks sprite {sprite} to a dot: its matrix steps over 32 pixels or more",
+            sprite=sprite.number,
+        ),
+        tr("none of it can be seen"),
+        tr(
+            "a scale has 8 fraction bits, so twice the size is 0x0200; "
+            "the matrix holds its inverse, 0x0080"
+        ),
+        needs_source=True,
     )
 
 
