@@ -21,7 +21,7 @@ class Packed:
     @property
     def size(self) -> int:
         """In bytes."""
-        return self.pages.nbytes + self.contents.nbytes
+        return self.pages.nbytes + self.contents.nbytes + 8 * len(self.shell.state.log)
 
 
 class Packer:

@@ -1,5 +1,7 @@
 """The states worth going back to, as in Go-Explore (Ecoffet and others, 2021)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gbakit.explore.cells import Cell
@@ -9,10 +11,8 @@ from gbakit.explore.novelty import FAMILIES, SLOTS, Array, MemoryModel
 _MOST_CELLS = 50_000
 # How strongly a round prefers features whose anchor takes long to reach. Each round draws one.
 _DEPTH_POWERS = (1, 4, 12, 30)
-_RANK_POWERS = (5, 15, 60)  # likewise, for a counter's furthest values
+_SETBACKS = (40, 100, 300)  # likewise, the frames before a counter's furthest value that count
 _ROUNDS_BETWEEN_JUDGEMENTS = 4  # of which words may be counters
-# The shares of the choices, while each kind has something fresh.
-_PLACES, _COUNTERS, _CODE = 1.0, 0.8, 0.3
 _LONG_EXTENT = 32  # where no coordinate is as long, places get less
 _ROLLOUT_FRAMES, _LONGEST_ROLLOUT = 100, 500
 _NEVER = np.iinfo(np.int32).max
@@ -22,17 +22,28 @@ _NEVER = np.iinfo(np.int32).max
 _Choices = tuple[Array, np.ndarray, np.ndarray]
 
 
+class Shares(NamedTuple):
+    """Of the frames, while each kind of feature has something fresh. Places have up to 1."""
+
+    counters: float
+    code: float
+
+
 def _choices(
     cells: Array, weights: np.ndarray, share: float, frames: np.ndarray | int = _ROLLOUT_FRAMES
 ) -> _Choices:
-    return cells, weights * (share / (weights.sum() or 1)), np.broadcast_to(frames, len(cells))
+    return (
+        cells,
+        weights * (share / ((weights * frames).sum() or 1)),
+        np.broadcast_to(frames, len(cells)),
+    )
 
 
 class Archive:
     """For each feature: how often it was seen, and the cell that shows it soonest."""
 
-    def __init__(self, root: Cell, model: MemoryModel, variables: Array) -> None:
-        self._model, self._variables = model, variables
+    def __init__(self, root: Cell, model: MemoryModel, variables: Array, shares: Shares) -> None:
+        self._model, self._variables, self._shares = model, variables, shares
         self._may_count = np.zeros(len(model.masks), bool)
         #: The frame at which each feature was first shown. Rollouts read it.
         self.soonest = np.full(SLOTS, _NEVER, np.int32)
@@ -109,7 +120,7 @@ class Archive:
         weights = rarity / np.bincount(families, rarity)[families]
         weights *= freshness * self._model.extent[families // FAMILIES] ** 3
         room = 1 if self._model.is_hinted else min(1, 0.1 + extent.max(initial=0) / _LONG_EXTENT)
-        return _choices(self._owner[slots], weights, _PLACES * room)
+        return _choices(self._owner[slots], weights, room)
 
     def _judge(self, slots: Array) -> tuple[Array, Array, Counters]:
         slots = slots[self._family[slots] % FAMILIES == 0]
@@ -119,24 +130,31 @@ class Archive:
 
     def _judge_words(self) -> None:
         _, words, counters = self._judge(np.flatnonzero(self._owner >= 0))
-        self._may_count[words] = counters.likeness > counters.likeness.max(initial=0) / 10
+        self._may_count[words] = counters.likeness > counters.likeness.max(initial=0) / 30
 
     def _counters(self, slots: Array, rng: np.random.Generator) -> _Choices:
         """One whose furthest values are seen often, as when it goes round, gets less."""
         slots, words, counters = self._judge(
             slots[self._may_count[self._family[slots] // FAMILIES]]
         )
-        rarity = self._rarity(slots) * counters.rank ** rng.choice(_RANK_POWERS)
-        totals = np.bincount(words, rarity)[words]
-        weights = rarity / totals * counters.likeness**2 * np.minimum(100 * totals, 1) ** 0.35
-        frames = (2 * counters.gap).clip(_ROLLOUT_FRAMES, _LONGEST_ROLLOUT)
-        return _choices(self._owner[slots], weights, _COUNTERS * min(1, 10 * weights.sum()), frames)
+        tried = 1 + self._chosen[self._owner[slots]].astype(np.float64) / 12
+        nearness = np.exp(-counters.behind * np.minimum(counters.gap / rng.choice(_SETBACKS), 2))
+        weights = nearness / tried**2
+        weights /= np.bincount(words, weights)[words]
+        freshness = (counters.behind == 0) / (1 + self._seen[slots] / 8) / tried**0.5
+        weights *= counters.likeness * np.bincount(words, freshness)[words]
+        frames = (1.5 * counters.gap).clip(_ROLLOUT_FRAMES, _LONGEST_ROLLOUT)
+        return _choices(
+            self._owner[slots], weights, self._shares.counters * min(1, 30 * weights.sum()), frames
+        )
 
     def _new_code(self) -> _Choices:
         """Code that was found late was hard to reach, and so is what lies beyond it."""
         cells = np.flatnonzero(self._code_round[: len(self)])
         untried = 1 / (1.0 + self._chosen[cells]) ** 2
-        return _choices(cells, untried * self._code_round[cells], _CODE * min(1, untried.sum() / 4))
+        frames = (_ROLLOUT_FRAMES * (1 + self._chosen[cells] // 2)).clip(max=_LONGEST_ROLLOUT)
+        share = self._shares.code * min(1, untried.sum() / 4)
+        return _choices(cells, untried * self._code_round[cells], share, frames)
 
     def _prune(self, weights: np.ndarray) -> None:
         """Keep the better half. A feature whose cell goes stays known, but is not gone back to."""

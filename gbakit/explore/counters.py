@@ -1,6 +1,6 @@
 """Picks out the words that count something, such as a score or the bricks that are left.
 
-One is known by changing nearly always one way, or by taking longer to reach the further it goes.
+One is known by taking longer to reach the further it goes, and by changing mostly that way.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Counters(NamedTuple):
     """For each feature, how its word is as a counter."""
 
     likeness: np.ndarray  # from 0 to 1
-    rank: np.ndarray  # of its value, up to 1 for the furthest
+    behind: np.ndarray  # how many of its values lie further on
     gap: np.ndarray  # frames from one value to the next
 
 
@@ -32,20 +32,20 @@ def judge_counters(
         means: np.ndarray = np.bincount(word, numbers) / sizes
         return means
 
-    x, y = values - mean(values)[word], depths - mean(depths)[word]
-    variance, drift = mean(y * y), model.drift[unique]
+    ranks = np.empty(len(words))
+    order = np.lexsort((values, word))
+    ranks[order] = np.arange(len(words)) - (sizes.cumsum() - sizes)[word[order]]
+    x, y = ranks - mean(ranks)[word], depths - mean(depths)[word]
+    variance = mean(y * y)
     correlation = mean(x * y) / (mean(x * x) * variance + 1e-9) ** 0.5
-    trend = np.where(abs(drift) > abs(correlation), drift, correlation)
+    trend = np.maximum(correlation**2, correlation * model.drift[unique])
     span = (12 * variance) ** 0.5
-    evidence = np.minimum((sizes - 1) / 3, 1) * np.minimum(span / 400, 1)
-    likeness = trend**4 * evidence * ~model.is_clock[unique]
+    evidence = np.minimum((sizes - 1) / 4, 1) * np.minimum(span / 400, 1)
+    likeness = (trend * evidence) ** 3 * ~model.is_clock[unique]
 
     variable = variables[unique]
     best = np.zeros(variable.max(initial=0) + 1)
     np.maximum.at(best, variable, likeness)
     likeness *= best[variable] / (np.bincount(variable, likeness)[variable] + 1e-9)
-
-    order = np.lexsort((x * trend[word], word))
-    ranks = np.empty(len(words))
-    ranks[order] = np.arange(1, len(words) + 1) - (sizes.cumsum() - sizes)[word[order]]
-    return Counters(likeness[word], ranks / sizes[word], (span / sizes)[word])
+    behind = np.where(correlation[word] > 0, sizes[word] - 1 - ranks, ranks)
+    return Counters(likeness[word], behind, (span / sizes)[word])

@@ -19,6 +19,7 @@ from gbakit.console.interface import Snapshot
 from gbakit.debug.coverage.visits import Coverage, FileCoverage
 from gbakit.errors import GbakitError, InputError, ProgramError
 from gbakit.explore.presses import Presses, length_of
+from gbakit.explore.responsiveness import responds
 from gbakit.explore.search import ROLLOUT_PAIRS, Search, Worker
 from gbakit.explore.search_console import Aims, Event, Kind, Player
 from gbakit.explore.shrinking import Shrinker
@@ -158,7 +159,7 @@ def search_from(
         snapshot, player = play_start(workers[0].traced, start), workers[0].plain
         player.restore(snapshot)
         at_once = player.events_now() if start else []
-        seek_stuck = aims.reach is None and player.responds()
+        seek_stuck = aims.reach is None and responds(player)
         search = Search(workers, snapshot, aims, budget.seed, seek_stuck)
         search.found |= {event.key: (event, ()) for event in at_once}
         threads = stack.enter_context(ThreadPoolExecutor(jobs))

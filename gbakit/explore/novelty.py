@@ -91,10 +91,8 @@ class MemoryModel:
             both_move = self._moves[firsts] & self._moves[firsts + gaps]
             firsts, gaps = firsts[both_move], gaps[both_move]
             is_second = self.extent[firsts + gaps] > self.extent[firsts]
-            alone, first, second = np.split(
-                hashed(np.concatenate([words, firsts, firsts + gaps])),
-                [len(words), len(words) + len(firsts)],
-            )
+            hashes = hashed(np.concatenate([words, firsts, firsts + gaps]))
+            alone, (first, second) = hashes[: len(words)], hashes[len(words) :].reshape(2, -1)
             keys = np.concatenate([alone, first + second])
             families = np.append(FAMILIES * words, FAMILIES * (firsts + gaps * is_second) + gaps)
             anchors = np.concatenate([alone, np.where(is_second, second, first)])

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from itertools import cycle
 from typing import NamedTuple
 
 from gbakit.console.interface import button_mask
@@ -60,9 +61,11 @@ class Style(NamedTuple):
     singly: bool
 
     @classmethod
-    def drawn(cls, rng: random.Random) -> "Style":
+    def drawn(cls, rng: random.Random, singly_chance: float = 0.25) -> "Style":
+        if rng.random() < singly_chance / 3:  # one who only waits, and so spends nothing
+            return cls(0, 1, (0,) * len(_BUTTONS), 0, False)
         chances = tuple(rng.choice(choices) for choices in _BUTTONS.values())
-        steadiness, singly = rng.choice((0.0, 0.6, 0.9)), rng.random() < 0.25
+        steadiness, singly = rng.choice((0.0, 0.6, 0.9)), rng.random() < singly_chance
         menu_chance = 0.15 * (rng.random() < (0.5 if singly else 0.15))
         return cls(_direction(rng), steadiness, chances, menu_chance, singly)
 
@@ -89,3 +92,10 @@ def rhythm(rng: random.Random, frames: int) -> list[int]:
     while sum(lengths) < frames and len(lengths) < _MOST_PRESSES:
         lengths.append(rng.choice(choices))
     return lengths
+
+
+def again(rng: random.Random, last: Presses, lengths: list[int]) -> Presses:
+    """What brought something new may do so again: the last few buttons, round and round."""
+    keys = [press.keys for press in last[-rng.choice((1, 1, 2, 4)) :]]
+    keys += [0] * (rng.random() < 0.5)
+    return tuple(Press(*pair) for pair in zip(cycle(keys), lengths, strict=False))

@@ -127,7 +127,7 @@ class Repair:
     def _try_new_moves(self) -> _Node:
         rng, front = self._rng, self._front
         origin = front.earlier(rng.choice((0, 0, 1, 20, 50, 90)))
-        if origin.rest and rng.random() < 0.4:
+        if origin.rest and rng.random() < 0.25:
             tip = self._play(origin, self._editor.edited(origin.rest))
         else:
             moves = (move for _ in range(rng.randint(2, 6)) for move in self._editor.invented())
@@ -137,6 +137,8 @@ class Repair:
             self._front, self._failures = peak, 0
         elif (failures := self._failures + 1) < _FAILURES_BEFORE_RETREAT:
             self._failures = failures
+        elif tip.frames > front.frames and rng.random() < 0.5:  # it may get worse before better
+            self._front, self._failures = tip, _FAILURES_BEFORE_RETREAT // 2
         else:
             self._front, self._failures = self._record.earlier(rng.random() ** 2 * self._retreat), 0
             self._retreat = min(self._retreat * 5 // 4, self._record.frames + _FIRST_RETREAT)

@@ -8,7 +8,7 @@ from pathlib import Path
 from gbakit.base.language import tr
 from gbakit.base.text import printable
 from gbakit.explore.exploration import Discovery, Exploration
-from gbakit.explore.search_console import EVERY_BUTTON
+from gbakit.explore.responsiveness import EVERY_BUTTON
 from gbakit.playthrough import script as s
 from gbakit.playthrough.recorder import holding
 from gbakit.playthrough.recording_file import quoted, relative_name

@@ -5,15 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from operator import itemgetter
 from queue import SimpleQueue
+from typing import NamedTuple
 
 import numpy as np
 
 from gbakit.console.interface import Snapshot
 from gbakit.console.packed_snapshots import Packed
-from gbakit.explore.archive import Archive
+from gbakit.explore.archive import Archive, Shares
 from gbakit.explore.cells import Cell, Snapshots
 from gbakit.explore.novelty import Array, Change, MemoryModel, changed_words
-from gbakit.explore.presses import Press, Presses, Style, length_of, rhythm
+from gbakit.explore.presses import Press, Presses, Style, again, length_of, rhythm
+from gbakit.explore.responsiveness import responds
 from gbakit.explore.search_console import Aims, Event, Player
 from gbakit.machine.trace_format import REACH
 from gbakit.playthrough.script import Scenario
@@ -22,9 +24,22 @@ from gbakit.program import Program
 _NO_WORDS: Array = np.zeros(0, np.int64)
 ROLLOUT_PAIRS = 8  # in a round
 # One pair goes on from the newer of its last two ends: some things only come with time.
-_WALK_FRAMES, _WALK_ROUNDS = 200, 40
+_WALK_ROUNDS = 40
 _STUCK_CHANCE = 1 / 8  # that a pair's last state is tried for whether it responds
 _STUCK_SHARE = 0.1  # of the frames that this may take, as in a game of long scenes
+
+
+class _Mix(NamedTuple):
+    """How much the search does of each thing."""
+
+    shares: Shares
+    walk_frames: int
+    singly: float  # the chance that a new style presses one thing at a time
+    again: float  # the chance that a rollout repeats the presses that led to its cell
+
+
+_FOR_A_GOAL = _Mix(Shares(0.15, 0.2), 50, 0.1, 0.1)  # which is most often a place
+_FOR_FAULTS = _Mix(Shares(2.5, 0.7), 200, 0.25, 0.25)
 
 
 @dataclass
@@ -74,7 +89,8 @@ class Search:
         root = Cell(None, (), 0)
         self._hinted, self._seek_stuck = bool(aims.by), seek_stuck
         self.model = MemoryModel(len(workers[0].plain.memory()), self._hinted)
-        self._archive = Archive(root, self.model, workers[0].plain.variables())
+        self._mix = _FOR_A_GOAL if aims.reach else _FOR_FAULTS
+        self._archive = Archive(root, self.model, workers[0].plain.variables(), self._mix.shares)
         self._snapshots, self._walker = Snapshots(start), None if self._hinted else root
         self._rng, self._workers = np.random.default_rng(seed), workers
         # Tracing makes a frame three times as dear. A search for faults reports all that it ran.
@@ -91,7 +107,7 @@ class Search:
     def round(self, threads: ThreadPoolExecutor) -> None:
         chosen = self._archive.choose(self._rng, ROLLOUT_PAIRS - bool(self._walker))
         if self._walker:
-            chosen.insert(0, (self._walker, _WALK_FRAMES))
+            chosen.insert(0, (self._walker, self._mix.walk_frames))
         cells, frames = zip(*chosen, strict=True)
         seeds = self._rng.integers(1 << 62, size=len(cells)).tolist()
         outcomes = list(threads.map(self._roll_out_twice, cells, frames, seeds))
@@ -141,10 +157,16 @@ class Search:
                 outcome.packed = self._snapshots.pack(snapshot)
             before, lengths, ends = worker.frames, rhythm(rng, frames), []
             try_stuck, last = self._seek_stuck and rng.random() < _STUCK_CHANCE, None
-            for style in (cell.style or Style.drawn(rng), Style.drawn(rng)):
+            styles = (
+                cell.style or Style.drawn(rng, self._mix.singly),
+                Style.drawn(rng, self._mix.singly),
+            )
+            plans = [tuple(Press(each.keys(rng), n) for n in lengths) for each in styles]
+            if cell.presses and rng.random() < self._mix.again:
+                plans[0] = again(rng, cell.presses, lengths)
+            for style, plan in zip(styles, plans, strict=True):
                 player.restore(snapshot)
                 first = player.memory()
-                plan = tuple(Press(style.keys(rng), length) for length in lengths)
                 steps = self._roll_out(player, cell, style, plan, outcome)
                 if len(steps) == len(plan):
                     ends.append(player.memory())
@@ -173,7 +195,7 @@ class Search:
             frames += length
             here = Cell(cell, tuple(played), frames, style)
             outcome.events += [(event, here) for event in events]
-            if any(event.ends_play for event in events) or player.has_crashed:
+            if any(event.ends_play for event in events) or player.gba.has_crashed:
                 break
             before, memory = memory, player.memory()
             outcome.changes.append(change := changed_words(before, memory, length))
@@ -212,6 +234,6 @@ class Search:
         if ("stuck", "") not in self.found and self._stuck_frames <= _STUCK_SHARE * self.frames:
             player.restore(snapshot)
             before = player.frames
-            if not player.responds():
+            if not responds(player):
                 outcome.events.append((Event("stuck"), cell))
             outcome.stuck_frames = player.frames - before

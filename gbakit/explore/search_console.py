@@ -1,7 +1,6 @@
 """One console of the search: plays presses from a snapshot, and notices what they bring about."""
 
 import math
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -10,7 +9,7 @@ import numpy as np
 
 from gbakit.base.findings import Finding
 from gbakit.console.gba import GBA
-from gbakit.console.interface import BUTTONS, Snapshot
+from gbakit.console.interface import Snapshot
 from gbakit.console.sav_files import read_save
 from gbakit.errors import GbakitError, InputError
 from gbakit.explore.novelty import Array
@@ -26,14 +25,6 @@ from gbakit.program.values.parsing import parse_value
 Kind = Literal["goal", "rule", "finding", "stuck", "stopped"]
 
 _BLOCKS = 64  # in each RAM
-_MOST_WAITS = 8  # times that every button is tried, while the screen changes by itself
-#: Each button in turn, briefly and then for long: about 30 seconds in all.
-EVERY_BUTTON = tuple(
-    press
-    for frames in (2, 8, 80)
-    for bit in range(len(BUTTONS))
-    for press in (Press(1 << bit, frames), Press(0, frames))
-)
 
 
 @dataclass(frozen=True)
@@ -90,8 +81,6 @@ class Player:
         views = (self.gba.machine.ram(region << 24) for region in (IWRAM, EWRAM))
         self._rams = [np.frombuffer(view, np.uint32) for view in views if view]
         self._findings_known = 0
-        #: Whether the program has run off into something that is not its code.
-        self.has_crashed = False
         #: Frames played, of any kind.
         self.frames = 0
 
@@ -105,6 +94,9 @@ class Player:
         """The words from which progress is judged: the hints, or else all of RAM."""
         if self._hints:
             return np.array([_as_word(hint) for hint in self._hints], np.uint32)
+        return self.ram()
+
+    def ram(self) -> Array:
         return np.concatenate(self._rams)
 
     def score(self) -> float | None:
@@ -135,7 +127,7 @@ class Player:
         for press in presses:
             self.gba.keys = press.keys
             self.gba.run(press.frames)
-        self._findings_known, self.has_crashed = len(self.gba.findings), False
+        self._findings_known = len(self.gba.findings)
 
     def events_now(self) -> list[Event]:
         return [event for value, truth, event in self._conditions if _holds(value, truth)]
@@ -157,9 +149,7 @@ class Player:
         findings = gba.findings
         new = (each for each in findings[self._findings_known :] if each.name not in self._allowed)
         events += [Event("finding", finding=each) for each in new]
-        if len(findings) > self._findings_known:
-            self._findings_known = len(findings)
-            self.has_crashed = gba.snapshot().state.checker_state.is_lost
+        self._findings_known = len(findings)
         frames = min(press.frames, frames + gba.frame - first)
         self.frames += frames
         return frames, events
@@ -177,36 +167,6 @@ class Player:
             if any(event.ends_play for event in events):
                 break
         return None
-
-    def responds(self) -> bool:
-        """Whether any button changes what is shown or played from here. It moves the console.
-
-        While new pictures keep coming, as in an opening story, it waits for them to end.
-        """
-        start, seen = self.gba.snapshot(), set[int]()
-        try:
-            for count in (4, 20, *[len(EVERY_BUTTON)] * _MOST_WAITS):
-                pressed, idle = (self._watch(start, count, mask) for mask in (0x3FF, 0))
-                if pressed != idle:
-                    return True
-                if count == len(EVERY_BUTTON):
-                    pictures = {picture for picture, _ in idle}
-                    if len(pictures - seen) <= 1:
-                        break
-                    start, seen = self.gba.snapshot(), seen | pictures
-        except GbakitError:
-            return True  # the search itself reports this
-        return False
-
-    def _watch(self, start: Snapshot, count: int, mask: int) -> list[tuple[int, int]]:
-        gba, shown = self.gba, []
-        gba.restore(start)
-        for keys, frames in EVERY_BUTTON[:count]:
-            gba.keys = keys & mask
-            gba.run(frames)
-            shown.append((zlib.crc32(gba.screen.array.tobytes()), gba.sounds))
-            self.frames += frames
-        return shown
 
 
 def _by_kind(aims: Aims) -> tuple[tuple[Kind, Sequence[str]], ...]:

@@ -13,6 +13,7 @@ import numpy as np
 from gbakit.console.interface import BUTTONS, Snapshot
 from gbakit.explore.novelty import Array
 from gbakit.explore.presses import Press, Presses, joined, length_of
+from gbakit.explore.responsiveness import responds
 from gbakit.explore.search_console import Event, Player
 
 _LONG = 20  # presses, above which straying is watched for
@@ -27,10 +28,10 @@ def _without(button: int, presses: Presses) -> Presses:
     return tuple(Press(keys & ~button, frames) for keys, frames in presses)
 
 
-def _as_one(presses: Presses) -> Presses:
-    """As long a press, of the buttons that were held for longest."""
+def _as_one(presses: Presses, rank: int = 0) -> Presses:
+    """As long a press, of the buttons that were held for longest, or for next longest."""
     held = Counter(keys for keys, frames in presses for _ in range(frames))
-    return (Press(held.most_common(1)[0][0], length_of(presses)),)
+    return (Press(held.most_common(rank + 1)[-1][0], length_of(presses)),)
 
 
 def _as_briefest(presses: Presses) -> Presses:
@@ -77,9 +78,11 @@ class Shrinker:
     def _attempts(self) -> Iterator[bool]:
         yield self._try(0, len(self.best), (Press(0, length_of(self.best)),))
         yield from self._without_each_button()
-        for parts in (2, 4, 8):
+        for parts in (1, 2, 4, 8):
             if len(self.best) > _LONG:
-                yield from self._sweep(len(self.best) // parts, _dropped)
+                yield from self._sweep(
+                    len(self.best) // parts, _dropped, _as_one, partial(_as_one, rank=1)
+                )
         if len(self.best) > _LONG and self.event.kind != "stuck":
             self._learn_path()
         for straying in _STRAYING if self._path else ():
@@ -155,7 +158,7 @@ class Shrinker:
         self._prefix = head, player.gba.snapshot()
         if self.event.kind == "stuck":
             ended = player.until((*new, *rest), lambda event: event.ends_play)
-            if ended or player.responds():
+            if ended or responds(player):
                 return False
             self.best = joined((*head, *new, *rest))
             return True

@@ -1,12 +1,20 @@
 """Searching for routes and faults."""
 
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from gbakit import GBA, build
+from gbakit.console.interface import button_mask
 from gbakit.explore import explore
+from gbakit.explore.presses import Press, joined
+from gbakit.explore.responsiveness import responds
+from gbakit.explore.search_console import Aims, Player
+from gbakit.explore.shrinking import Shrinker
+from gbakit.program import Program
 
 BUDGET = 150_000
 
@@ -60,6 +68,61 @@ def test_a_state_that_no_button_changes_is_a_fault(game, fault, kinds):
     )
     game(fault)
     assert [each.kind for each in explore("near.play", frames=15_000).faults] == kinds
+
+
+def streak(folder, scene):
+    text = Path(__file__).with_name("streak.s").read_text(encoding="utf-8")
+    (folder / "streak.s").write_text(f".equ SCENE, {scene}\n{text}", encoding="utf-8")
+    return folder / "streak.s"
+
+
+def test_a_counter_is_pushed_far_beyond_what_luck_gives(tmp_path):
+    def stop_once_found(progress):
+        if progress.found:
+            raise KeyboardInterrupt
+
+    program = streak(tmp_path, 0)
+    result = explore(program, always="streak < 25", frames=BUDGET, on_progress=stop_once_found)
+    assert [each.kind for each in result.faults] == ["rule"]
+
+
+def test_a_long_scene_that_ignores_the_buttons_is_not_stuck(tmp_path):
+    player = Player(Program.load(streak(tmp_path, 5000)), None, Aims())
+    player.gba.run(100)
+    assert responds(player) and player.frames > 5000
+
+
+def test_a_hero_who_is_steered_out_of_sight_is_not_stuck(game):
+    source = game()
+    source.write_text(source.read_text().replace("strh    r0, [r1]", "nop"))
+    player = Player(Program.load(source), None, Aims())
+    player.gba.run(3)
+    player.gba.write("place", 140)
+    assert responds(player)
+
+
+def test_a_finding_that_the_scenario_allows_is_left_out(game):
+    game(1)
+    found = []
+    for allow in ("", "allow misaligned-store"):
+        steps = f"{allow}\nwait 3 frames\nset is_open = 1\nset place = 300\n"
+        Path("near.play").write_text(f'program "lock.s"\nscenario "s"\n{steps}')
+        found.append([each.finding.name for each in explore("near.play", frames=1).faults])
+    assert found == [["misaligned-store"], []]
+
+
+def test_a_route_of_hundreds_of_presses_shrinks_to_a_few(game):
+    player, rng = Player(Program.load(game()), None, Aims("place == EXIT")), random.Random(1)
+    start, right = player.gba.snapshot(), button_mask("right")
+    noise = [Press(rng.getrandbits(2) | right * (rng.random() < 0.8), 2) for _ in range(400)]
+    presses, event = player.until(noise, lambda event: True)
+    place = (player.gba.address("place") - 0x03000000) // 2
+    shrinker = Shrinker(player, start, event, joined(presses), np.array([place]))
+    assert len(shrinker.best) > 150
+    shrinker.run(30_000, lambda: False)
+    assert len(shrinker.best) <= 3
+    player.restore(start, shrinker.best)
+    assert player.gba.read("place") == 400
 
 
 def test_a_rule_is_checked_from_where_a_scenario_ends(game, cli):
