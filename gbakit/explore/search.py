@@ -26,7 +26,8 @@ ROLLOUT_PAIRS = 8  # in a round
 # One pair goes on from the newer of its last two ends: some things only come with time.
 _WALK_ROUNDS = 40
 _STUCK_CHANCE = 1 / 8  # that a pair's last state is tried for whether it responds
-_STUCK_SHARE = 0.1  # of the frames that this may take, as in a game of long scenes
+# In a game of long scenes that is slow, so it may take only these frames, and a share of the rest.
+_STUCK_FRAMES, _STUCK_SHARE = 8000, 0.1
 
 
 class _Mix(NamedTuple):
@@ -156,7 +157,7 @@ class Search:
                 snapshot = worker.plain.gba.snapshot()
                 outcome.packed = self._snapshots.pack(snapshot)
             before, lengths, ends = worker.frames, rhythm(rng, frames), []
-            try_stuck, last = self._seek_stuck and rng.random() < _STUCK_CHANCE, None
+            try_stuck = rng.random() < _STUCK_CHANCE
             styles = (
                 cell.style or Style.drawn(rng, self._mix.singly),
                 Style.drawn(rng, self._mix.singly),
@@ -171,14 +172,18 @@ class Search:
                 if len(steps) == len(plan):
                     ends.append(player.memory())
                     outcome.ends.append((self._archive.novelty(outcome.seen[-1]), steps[-1][0]))
-                    last = (player.gba.snapshot(), steps[-1][0]) if try_stuck else None
+                    # Above all where other buttons have made no difference.
+                    if (
+                        self._seek_stuck
+                        and len(ends) == 2
+                        and (try_stuck or (ends[0] == ends[1]).all())
+                    ):
+                        self._try_stuck(worker.plain, player.gba.snapshot(), steps[-1][0], outcome)
                 self._note_candidates(worker, player is worker.traced, snapshot, steps, outcome)
             if len(ends) == 2:
                 moved = np.flatnonzero((ends[0] != first) | (ends[1] != first))
                 is_same = ends[0][moved] == ends[1][moved]
                 outcome.same, outcome.different = moved[is_same], moved[~is_same]
-            if last:
-                self._try_stuck(worker.plain, *last, outcome)
             outcome.frames = worker.frames - before
             return outcome
         finally:
@@ -231,7 +236,8 @@ class Search:
         visits[where] = self.visits[where]
 
     def _try_stuck(self, player: Player, snapshot: Snapshot, cell: Cell, outcome: _Outcome) -> None:
-        if ("stuck", "") not in self.found and self._stuck_frames <= _STUCK_SHARE * self.frames:
+        allowed = _STUCK_FRAMES + _STUCK_SHARE * self.frames
+        if ("stuck", "") not in self.found and self._stuck_frames <= allowed:
             player.restore(snapshot)
             before = player.frames
             if not responds(player):
