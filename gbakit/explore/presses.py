@@ -62,8 +62,6 @@ class Style(NamedTuple):
 
     @classmethod
     def drawn(cls, rng: random.Random, singly_chance: float = 0.25) -> "Style":
-        if rng.random() < singly_chance / 3:  # one who only waits, and so spends nothing
-            return cls(0, 1, (0,) * len(_BUTTONS), 0, False)
         chances = tuple(rng.choice(choices) for choices in _BUTTONS.values())
         steadiness, singly = rng.choice((0.0, 0.6, 0.9)), rng.random() < singly_chance
         menu_chance = 0.15 * (rng.random() < (0.5 if singly else 0.15))

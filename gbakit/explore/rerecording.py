@@ -77,22 +77,28 @@ def _update(
     if not (before := suite.play(route.uses[0].before, program)).ok:
         return Rerecorded(route.place, "not reached", before)
     meets_goal = suite.play(route.uses[0].to_goal, program).ok
-    with closing(_candidates(program, route, budget, on_progress)) as candidates:
-        for steps in islice(candidates, _MOST_CANDIDATES):
-            new = route.script_with(steps)
-            left = list(failures(read_route(new, path, at)))
-            if len(left) < len(failed) or not meets_goal:
-                best, failed, meets_goal = new, left, True
-            if not failed:
-                break
-    if best == text:
-        outcome: Literal["still works", "not found"] = "still works" if meets_goal else "not found"
-        return Rerecorded(route.place, outcome, failed[0])
-    if read_text(path) != text:
+    try:
+        with closing(_candidates(program, route, budget, on_progress)) as candidates:
+            for steps in islice(candidates, _MOST_CANDIDATES):
+                new = route.script_with(steps)
+                left = list(failures(read_route(new, path, at)))
+                if len(left) < len(failed) or not meets_goal:
+                    best, failed, meets_goal = new, left, True
+                if not failed:
+                    break
+    finally:  # after Ctrl-C too
+        if best != text:
+            _replace(route.place, path, text, best)
+    if best != text:
+        return Rerecorded(route.place, "recorded", failed[0] if failed else None)
+    return Rerecorded(route.place, "still works" if meets_goal else "not found", failed[0])
+
+
+def _replace(place: Place, path: Path, old: str, new: str) -> None:
+    if read_text(path) != old:
         message = tr("the script was changed during the search, so it is left as it is")
-        raise InputError(message, name="script-changed", place=route.place)
-    write_atomically(path, best.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else best)
-    return Rerecorded(route.place, "recorded", failed[0] if failed else None)
+        raise InputError(message, name="script-changed", place=place)
+    write_atomically(path, new.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else new)
 
 
 def _candidates(
@@ -114,12 +120,14 @@ def _candidates(
                 yield from _with_endings([move.text for move in moves])
     if not has_found:
         result = search_from(program, start, route.aims, budget, on_progress)
-        if result.was_interrupted:
-            raise KeyboardInterrupt
-        if result.route:
-            own = [move.text for move in kept(route.moves)]
-            presses = (holding(*press) for press in result.route.presses)
-            yield from _with_endings(["release", *presses, *own])
+        try:
+            if result.route:
+                presses = (holding(*press) for press in result.route.presses)
+                own = (move.text for move in kept(route.moves))
+                yield from _with_endings(["release", *presses, *own])
+        finally:
+            if result.was_interrupted:
+                raise KeyboardInterrupt
 
 
 def _with_endings(steps: list[str]) -> list[list[str]]:

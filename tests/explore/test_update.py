@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from gbakit.explore.exploration import Budget
+from gbakit.explore.rerecording import rerecord
+
 BUDGET = 60_000
 OPEN = '# explore --reach "is_open == 1"'
 
@@ -105,3 +108,17 @@ def test_a_bad_route_is_refused_at_its_line(game, cli, steps, line):
     write(*steps)
     said = update(cli)
     assert (said.exit_code, f"lock.play:{line}" in said.output) == (2, True)
+
+
+def test_ctrl_c_keeps_the_routes_that_were_mended(game):
+    def interrupt(_):
+        if "hold" in Path("lock.play").read_text():
+            raise KeyboardInterrupt
+
+    game()
+    write('# explore --reach "place == 9"', '# explore --reach "place == EXIT"')
+    outcomes = rerecord([Path("lock.play")], Budget(frames=BUDGET), interrupt)
+    assert next(outcomes).outcome == "recorded"
+    with pytest.raises(KeyboardInterrupt):
+        next(outcomes)
+    assert "hold right" in Path("lock.play").read_text()
