@@ -39,17 +39,15 @@ def _is_other_version(name: str, data: bytes) -> bool:
 
 @lru_cache(maxsize=64)
 def _are_versions(data: bytes, original: bytes) -> bool:
-    """Whether they have the same code; or mostly so, and the copy predates some of the headers.
+    """Whether their code is mostly the same, and the copy predates some of the headers.
 
-    A copy with all the headers and other code, or with a label of its own, is the user's work.
+    A changed copy with all the headers, or one with a label of its own, is the user's work.
     """
     copy, ours = parsed(data), parsed(original)
     if not _labels(copy) <= _labels(ours):
         return False
-    code, our_code = _code(copy), _code(ours)
-    if code == our_code:
-        return True
-    is_alike = 2 * len(set(code).intersection(our_code)) > len(set(code))
+    code = _code(copy)
+    is_alike = 2 * len(code & _code(ours)) > len(code)
     return is_alike and not _comment_lines(ours) <= _comment_lines(copy)
 
 
@@ -57,9 +55,9 @@ def _labels(file: SourceFile) -> set[str]:
     return {name for name, _ in file.label_lines if not name.startswith(".L")}
 
 
-def _code(file: SourceFile) -> list[str]:
+def _code(file: SourceFile) -> set[str]:
     lines = (file.without_comments(number).split() for number in range(1, len(file.lines) + 1))
-    return [" ".join(words) for words in lines if words]
+    return {" ".join(words) for words in lines if words}
 
 
 def _comment_lines(file: SourceFile) -> set[str]:

@@ -31,7 +31,7 @@ OLDER = re.sub(r"(?m)^(@ +(takes:|needs:|when:|r\d ).*|.*\.equ TEXT_STYLE_BITS.*
     [
         (TEXT, True),
         (OLDER, True),
-        (TEXT.replace("\ntext_show:\n", "\n@ My note.\ntext_show:  @ and another\n"), True),
+        (TEXT.replace("\ntext_show:\n", "\n@ My note.\ntext_show:  @ and another\n"), False),
         (EDITED, False),
         (f"{OLDER}my_routine:\n    bx lr\n", False),
         ("text_show:\n    mov r7, #77\n    mov pc, lr\n", False),
