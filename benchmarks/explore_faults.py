@@ -98,7 +98,7 @@ def random_buttons(source: Path, rules: list[str], frames: int, seed: int) -> se
             keys = rng.getrandbits(10) & (0x3FF if rng.random() < 0.1 else 0x3F3)
             events = player.play(Press(keys, rng.randint(1, 30)))[1]
             found |= {each.finding.name if each.finding else each.condition for each in events}
-            if player.has_crashed or any(each.ends_play for each in events):
+            if player.gba.has_crashed or any(each.ends_play for each in events):
                 break
         else:
             found |= set() if responds(player) else {"stuck"}

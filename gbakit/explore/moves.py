@@ -103,8 +103,10 @@ class Editor:
     def __init__(self, old: Sequence[Move], rng: random.Random) -> None:
         self._old, self._rng = [move for move in old if not move.must_stay], rng
         self._buttons = 0 if self._old else -1
-        for step in (step for move in old for step in move.steps):
-            self._buttons |= getattr(step.action, "keys", 0)
+        for part in (
+            each for move in old for each in (move.press, *(step.action for step in move.steps))
+        ):
+            self._buttons |= getattr(part, "keys", 0)
 
     def invented(self) -> Moves:
         """A few lines from anywhere in the old route, or random presses of its buttons."""

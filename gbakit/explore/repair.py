@@ -6,7 +6,7 @@ a score shows the way, plays new moves of the same kind.
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import cast
@@ -58,6 +58,7 @@ class Repair:
     def __init__(
         self, player: Player, start: Snapshot, scenario: Scenario, old: Moves, seed: int
     ) -> None:
+        old = tuple(replace(move, number=number) for number, move in enumerate(old))
         self._player, self._scenario, self._old = player, scenario, old
         self._snapshots, self._rng = Snapshots(start), random.Random(seed)
         self._editor = Editor(old, self._rng)
@@ -69,17 +70,17 @@ class Repair:
         self._front, self._failures, self._retreat = self._root, 0, _FIRST_RETREAT
         self.tries = 0
 
-    def routes(self, is_over: Callable[[], bool]) -> Iterator[Moves]:
-        """Routes that meet the goal, for as long as more are asked for."""
+    def run(self, is_over: Callable[[], bool]) -> Moves | None:
+        """A route that meets the goal, if one is found in time."""
         player = self._player
         self._front = self._record = self._consider(tip := self._play(self._root, self._old))
         self._patience = self._usual_patience()
         has_score = player.score() is not None
         # Frames since the last record: spent on changes, and on new moves.
         spent, last_winner = [0, 0], 0
-        while not is_over():
-            if tip.is_goal:
-                yield self._tidied(tip.moves(), is_over)
+        while not tip.is_goal:
+            if is_over():
+                return None
             if last_winner == 0 and self._old:
                 freely = has_score and spent[0] > _EDITS_ALONE + spent[1]
             else:
@@ -90,6 +91,7 @@ class Repair:
             if self._record is not record:
                 spent, last_winner = [0, 0], int(freely)
             self.tries += 1
+        return self._tidied(tip.moves(), is_over)
 
     def _usual_patience(self) -> float:
         """Somewhat more than the longest that the old route took to improve its score."""

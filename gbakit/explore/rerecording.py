@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -19,10 +20,11 @@ from gbakit.explore.repair import Repair
 from gbakit.explore.search_console import Player
 from gbakit.playthrough.recorder import holding
 from gbakit.playthrough.result import Result
+from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, find_scripts
 from gbakit.program import Program
 
-_MOST_CANDIDATES = 30  # routes that meet the goal, tried for one with which every scenario passes
+_MOST_CANDIDATES = 60  # routes that meet the goal, tried for one with which every scenario passes
 
 OnProgress = Callable[[Progress], object]
 
@@ -77,8 +79,14 @@ def _update(
     if not (before := suite.play(route.uses[0].before, program)).ok:
         return Rerecorded(route.place, "not reached", before)
     meets_goal = suite.play(route.uses[0].to_goal, program).ok
+    left = failed
+
+    def next_start() -> Scenario:
+        """Of the first scenario that the last steps failed."""
+        return next(use.before for use in route.uses if use.before.name == left[0].scenario.name)
+
     try:
-        with closing(_candidates(program, route, budget, on_progress)) as candidates:
+        with closing(_candidates(program, route, next_start, budget, on_progress)) as candidates:
             for steps in islice(candidates, _MOST_CANDIDATES):
                 new = route.script_with(steps)
                 left = list(failures(read_route(new, path, at)))
@@ -102,23 +110,30 @@ def _replace(place: Place, path: Path, old: str, new: str) -> None:
 
 
 def _candidates(
-    program: Program, route: MarkedRoute, budget: Budget, on_progress: OnProgress
+    program: Program,
+    route: MarkedRoute,
+    next_start: Callable[[], Scenario],
+    budget: Budget,
+    on_progress: OnProgress,
 ) -> Generator[list[str], None, None]:
-    """Steps that meet the goal: made from the old ones or, failing that, found by a new search."""
-    start, has_found = route.uses[0].before, False
-    if route.moves or route.aims.score:
-        watch, player = Stopwatch(budget), Player(program, start, route.aims)
+    """Steps that meet the goal: made from the old ones or, failing that, found by a new search.
+
+    Scenarios may come to a route in different states, so each that fails has the last steps mended
+    for it in turn, until some suit them all.
+    """
+    watch, frames, found = Stopwatch(budget), 0, 0
+    start, moves = route.uses[0].before, route.moves
+    while moves or route.aims.score:
+        player = Player(program, start, route.aims)
+        player.frames = frames
         with player.gba:
-            repair = Repair(player, play_start(player, start), start, route.moves, budget.seed)
-
-            def is_over() -> bool:
-                on_progress(Progress(watch.seconds, player.frames, repair.tries, int(has_found)))
-                return watch.is_over(player.frames)
-
-            for moves in repair.routes(is_over):
-                has_found = True
-                yield from _with_endings([move.text for move in moves])
-    if not has_found:
+            repair = Repair(player, play_start(player, start), start, moves, budget.seed + found)
+            mended = repair.run(partial(_is_over, watch, player, repair, found, on_progress))
+        if mended is None:
+            break
+        yield from _with_endings([move.text for move in mended])
+        start, moves, frames, found = next_start(), mended, player.frames, found + 1
+    if not found:
         result = search_from(program, start, route.aims, budget, on_progress)
         try:
             if result.route:
@@ -128,6 +143,13 @@ def _candidates(
         finally:
             if result.was_interrupted:
                 raise KeyboardInterrupt
+
+
+def _is_over(
+    watch: Stopwatch, player: Player, repair: Repair, found: int, on_progress: OnProgress
+) -> bool:
+    on_progress(Progress(watch.seconds, player.frames, repair.tries, found))
+    return watch.is_over(player.frames)
 
 
 def _with_endings(steps: list[str]) -> list[list[str]]:

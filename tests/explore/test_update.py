@@ -122,3 +122,14 @@ def test_ctrl_c_keeps_the_routes_that_were_mended(game):
     with pytest.raises(KeyboardInterrupt):
         next(outcomes)
     assert "hold right" in Path("lock.play").read_text()
+
+
+def test_a_route_is_mended_for_every_state_that_scenarios_bring_to_it(game, cli):
+    game()
+    route = f'steps "open"\n{OPEN}\nhold right for 140 frames\ntap a\n'
+    uses = (
+        f'scenario "{at}"\nwait 3 frames\nset place = {at}\ndo "open"\nexpect is_open == 1\n'
+        for at in (5, 0)
+    )
+    Path("lock.play").write_text('program "lock.s"\n' + route + "".join(uses))
+    assert update(cli).exit_code == cli("test", "lock.play").exit_code == 0
