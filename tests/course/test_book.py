@@ -25,7 +25,7 @@ PAGE = """\
 @pytest.fixture
 def book(chapters, tmp_path, monkeypatch):
     """A kit with one freshly written chapter."""
-    for name in ("asm/01-hello", "asm/lib"):
+    for name in ("asm/01-hello", "asm/lib", "asm/starter"):
         shutil.copytree(kit.root() / name, tmp_path / name)
     for name in ("gba.ld", "rom.py"):
         shutil.copy(kit.root() / name, tmp_path)

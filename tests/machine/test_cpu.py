@@ -124,7 +124,7 @@ def test_more_code_than_there_are_slots(assemble):
             f"1: .rept {pieces}; add r7, r7, #1; b .+4; .endr; add r8, r8, #1; cmp r8, #2; bne 1b"
         )
     )
-    gba.run(10)
+    gba.run(25)
     assert gba.registers.r7 == 2 * pieces
 
 

@@ -23,7 +23,7 @@ def _recompile(home: Path, jobs: list[Path]) -> None:
         generation = object_files.generation_of(cache.read(f"{name}.code")) + 1
         code = object_files.recompile(merged, generation)
         if (home / store.FOLDER).is_dir():  # or the cache has been removed meanwhile
-            store.write_samples(f"{name}.samples", merged)
+            store.write_samples(f"{name}.samples", merged, 6)
             cache.write(f"{name}.code", code)
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # In instructions that ran in hot segments with no translation, at about 3 ns each:
 WORTH_LOADING = 500_000
 WORTH_RECOMPILING = 5_000_000
-WORTH_ADDING = 500_000  # to a ROM that has been recompiled; this doubles each time
+WORTH_ADDING = 2_000_000  # to a ROM that has been recompiled; this doubles each time
 WORTH_ASKING_EARLY = 30_000_000
 # In seconds, between looks at those counts:
 BEFORE_LOADING, AFTER_LOADING = 0.002, 0.1

@@ -19,7 +19,7 @@ from gbakit.machine.native import loader
 
 FOLDER = "recompiled"
 NAMING_BYTES = 1 << 20  # of a ROM. Two that share a name lose only speed: see matching.py
-MOST_JOBS = 256
+MOST_JOBS = 100
 
 _workers: list[Any] = []
 
@@ -48,9 +48,9 @@ def code_stamp(name: str) -> int:
         return 0
 
 
-def write_samples(name: str, samples: np.ndarray) -> None:
-    """Keep them under a whole name."""
-    cache.write(name, zlib.compress(samples.tobytes(), 1))
+def write_samples(name: str, samples: np.ndarray, effort: int) -> None:
+    """Keep them under a whole name, at one of zlib's levels."""
+    cache.write(name, zlib.compress(samples.view(np.uint8).data, effort))
 
 
 def read_samples(name: str, kind: Any) -> np.ndarray:
@@ -76,7 +76,7 @@ def request(name: str, samples: np.ndarray) -> None:
     if home is None or not len(samples):
         return
     if len(jobs(home)) < MOST_JOBS:
-        write_samples(f"{name}.{os.urandom(8).hex()}.job", samples)
+        write_samples(f"{name}.{os.urandom(8).hex()}.job", samples, 0)
     _workers[:] = [worker for worker in _workers if worker.poll() is None]
     if _workers:
         return

@@ -17,7 +17,7 @@ CARRY, OVERFLOW, NEGATIVE, NONZERO = 130, 131, 132, 133
 # arithmetic and its last branch follow, as ARM code in a slot of Unicorn's only memory.
 SLOT_SHIFT = 8
 SLOT_WORDS = 32  # from where it starts: see segments.start
-SLOTS = 1 << 15
+SLOTS = 1 << 16
 EXIT_WORD = SLOT_WORDS - 1  # holds where an indirect jump goes, or a patched segment's BODY
 MOST_OPERATIONS = 13
 MOST_INSTRUCTIONS = 32

@@ -8,7 +8,7 @@ from gbakit.machine.native import Record, array, field
 
 MOST_TRANSLATIONS = 1 << 14
 LANDINGS = 1 << 13
-HOT = 48  # runs, that make a segment worth translating
+HOT = 12  # runs, that make a segment worth translating
 
 # Recompiled code returns one number: the time, the lead, and the place at which it stopped. A place
 # is a translation's number and a position: that of an operation still to be done, or one of these.
