@@ -15,7 +15,6 @@ from gbakit.machine.machine import Machine
 from gbakit.machine.stops import RETURN_TO_HOST
 from gbakit.program import Program
 from gbakit.program.copies import original_address
-from gbakit.program.disassembly import disassemble
 from gbakit.program.instructions import Instruction, register_name
 
 _MOST_CALLERS = 8
@@ -166,7 +165,8 @@ class IncidentContext:
         address, thumb = pc & ~1, bool(pc & 1)
         place = self.program.place(self._original(pc) & ~1, thumb)
         if not place.text and address >= hw.BIOS_SIZE:
-            return replace(place, text=disassemble(self.code.read(address, 4), address, thumb))
+            text = self.program.kept_disassembly(bytes(self.code.read(address, 4)), address, thumb)
+            return replace(place, text=text)
         return place
 
     def error(self, name: str, message: str, effect: str, fix: str, at: int = 0) -> Finding:

@@ -233,7 +233,10 @@ class Program:
                 code = self.disassemble(address, thumb)
                 doubt = tr("{note}; the program has `{code}` here", note=doubt, code=code)
             return replace(found, text=text, address=address, routine=name, doubt=doubt)
-        return Place(text=self.disassemble(address, thumb), address=address, routine=name)
+        if thumb is None:
+            return Place(text=self.disassemble(address), address=address, routine=name)
+        text = self.kept_disassembly(self.bytes_at(address & ~1, 4), address & ~1, thumb)
+        return Place(text=text, address=address, routine=name)
 
     def disassemble(self, address: int, thumb: bool | None = None) -> str:
         """The instruction that the ROM has for `address`, or "" if it has none."""
@@ -241,6 +244,11 @@ class Program:
             kind = self.kind_at(address)
             thumb = kind == "thumb" or (kind != "arm" and (address & 3) != 0)
         return disassemble(self.bytes_at(address & ~1, 4), address & ~1, thumb)
+
+    def kept_disassembly(self, code: bytes, address: int, thumb: bool) -> str:
+        """Kept, since importing the disassembler takes as long as 500 frames do."""
+        question = ("disassembly", code, address, thumb)
+        return self.kept.answer(question, lambda: disassemble(code, address, thumb))
 
     def bytes_at(self, address: int, count: int) -> bytes:
         """The ROM's bytes for `address`; for a section in RAM, its first values."""
