@@ -18,6 +18,7 @@ from gbakit import GBA, kit
 from gbakit.program import Program
 
 GBAKIT = (sys.executable, "-m", "gbakit")
+FINISH_RECOMPILING = "from gbakit.machine.recompiler import background; background.do_jobs(600)"
 
 
 def seconds(*command: object, cache: Path, cold: bool = False) -> float:
@@ -54,7 +55,10 @@ def commands(cache: Path) -> None:
         print(f"{name}: {taken:.2f} s, {taken / imports:.2f} times the imports")
     for emulator in ("gbakit", "mgba"):
         command = (*GBAKIT, "test", course, "--on", emulator)
-        cold, warm = (seconds(*command, cache=cache, cold=cold) for cold in (True, False))
+        cold = seconds(*command, cache=cache, cold=True)
+        for _ in range(2):
+            seconds(sys.executable, "-c", FINISH_RECOMPILING, cache=cache)
+            warm = seconds(*command, cache=cache)
         print(f"test, the whole course, on {emulator}: {cold:.1f} s cold, {warm:.1f} s warm")
 
 

@@ -111,13 +111,13 @@ def _compiler_command(unit: str) -> list[str]:
 def _announcement(units: str) -> str:
     if home := cache.folder():
         return tr(
-            "Compiling the console ({units}) for this computer: up to about 10 s, once. "
+            "Compiling the console ({units}) for this computer: up to about 20 s, once. "
             "It is kept in {folder}",
             units=units,
             folder=home,
         )
     return tr(
-        "Compiling the console ({units}) for this computer: up to about 10 s, each time: "
+        "Compiling the console ({units}) for this computer: up to about 20 s, each time: "
         "set GBAKIT_CACHE to keep it",
         units=units,
     )
