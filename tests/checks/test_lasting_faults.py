@@ -153,6 +153,13 @@ def test_a_first_picture_may_fade_out_once_it_has_been_seen(assemble, findings, 
     assert findings(program, 120) == []
 
 
+@pytest.mark.parametrize("control", [0x3F00, 0x3F40])
+def test_blending_may_be_set_up_for_see_through_sprites_to_come(assemble, findings, control):
+    blend = f"put 0x04000050, {control}; put 0x04000052, 0x0808"
+    program = assemble(lines(SPRITES, blend, LOOP.format("put 0x07000000, 0x428")))
+    assert findings(program, 120) == []
+
+
 @slips()
 def test_a_lasting_fault_is_named_in_a_program_that_goes_on(assemble, findings, slip):
     name, line, words = slip[3:6]

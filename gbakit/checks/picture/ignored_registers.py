@@ -106,6 +106,9 @@ def _blending(set_up: SetUp) -> Iterator[Suspicion]:
     absent = ((control | (control >> 8)) & 31 & ~drawn) << LAYERS_SHIFT
     remedies = (Remedy(hw.BLDCNT), *([Remedy(hw.DISPCNT, absent)] if absent else []))
     see_through = scene.sprites_on and any(one.mode == "blended" for one in set_up.placed)
+    has_only_second_targets = (control >> 8) & drawn and not control & _FIRST_TARGETS
+    if has_only_second_targets and scene.sprites_on and weights and not set_up.is_final:
+        see_through |= effect <= _BLEND and not fade  # such sprites may come later
     fix = tr(
         "REG_BLDCNT has the layers to change in bits 0-5, the effect in bits 6-7 "
         "(1 blends, 2 whitens, 3 darkens), and the layers to blend with in bits 8-13"
