@@ -17,7 +17,6 @@ from gbakit.explore.novelty import Array, Change, MemoryModel, changed_words
 from gbakit.explore.presses import Press, Presses, Style, again, length_of, rhythm
 from gbakit.explore.responsiveness import responds
 from gbakit.explore.search_console import Aims, Event, Player
-from gbakit.machine.trace_format import REACH
 from gbakit.playthrough.script import Scenario
 from gbakit.program import Program
 
@@ -56,7 +55,7 @@ class _Outcome:
     changes: list[Change] = field(default_factory=list)
     same: Array = field(default_factory=_NO_WORDS.copy)
     different: Array = field(default_factory=_NO_WORDS.copy)
-    visits: list[tuple[Array, Array]] = field(default_factory=list)
+    visits: list[Array] = field(default_factory=list)
     events: list[tuple[Event, Cell]] = field(default_factory=list)
 
 
@@ -66,7 +65,13 @@ class Worker:
     def __init__(self, program: Program, start: Scenario | None, aims: Aims) -> None:
         self.plain, self.traced = Player(program, start, aims), Player(program, start, aims)
         self.visits = self.traced.gba.machine.tracing.new_visits()
-        self.traced.gba.machine.tracing.start_coverage(self.visits)
+        self.traced.gba.machine.tracing.note_reach(self.visits)
+
+    def forget(self, where: Array) -> None:
+        """Take some code out of `visits` again."""
+        if len(where):
+            self.visits[where] = 0
+            self.traced.gba.machine.tracing.note_reach(self.visits)
 
     @property
     def frames(self) -> int:
@@ -94,11 +99,11 @@ class Search:
         self._archive = Archive(root, self.model, workers[0].plain.variables(), self._mix.shares)
         self._snapshots, self._walker = Snapshots(start), None if self._hinted else root
         self._rng, self._workers = np.random.default_rng(seed), workers
-        # Tracing makes a frame three times as dear. A search for faults reports all that it ran.
-        self._traced_share = 1 if aims.reach is None else 0 if aims.by else 1 / 16
+        self._follows_code = aims.reach is None or not aims.by
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in workers:
             worker.visits[:] = self.visits
+            worker.traced.gba.machine.tracing.note_reach(worker.visits)
             self._idle.put(worker)
 
     @property
@@ -132,12 +137,10 @@ class Search:
         for slots in outcome.seen:
             self._archive.count(slots)
         is_new = False
-        for where, words in outcome.visits:
-            old = self.visits[where]
-            new = np.maximum(old & REACH, words & REACH) | ((old | words) & ~np.uint32(REACH))
-            is_new |= bool((new != old).any())
+        for where in outcome.visits:
+            is_new |= not self.visits[where].all()
             for visits in (self.visits, *(worker.visits for worker in self._workers)):
-                visits[where] = new
+                visits[where] = 1
         for candidate, features, has_new_code in outcome.candidates:
             self._archive.offer(candidate, features, has_new_code and is_new)
         for event, last in outcome.events:
@@ -150,7 +153,7 @@ class Search:
         worker = self._idle.get()
         try:
             rng, outcome = random.Random(seed), _Outcome()
-            player = worker.traced if rng.random() < self._traced_share else worker.plain
+            player = worker.traced if self._follows_code else worker.plain
             snapshot, presses = self._snapshots.nearest(cell)
             if presses:
                 worker.plain.restore(snapshot, presses)
@@ -179,7 +182,7 @@ class Search:
                         and (try_stuck or (ends[0] == ends[1]).all())
                     ):
                         self._try_stuck(worker.plain, player.gba.snapshot(), steps[-1][0], outcome)
-                self._note_candidates(worker, player is worker.traced, snapshot, steps, outcome)
+                self._note_candidates(worker, snapshot, steps, outcome)
             if len(ends) == 2:
                 moved = np.flatnonzero((ends[0] != first) | (ends[1] != first))
                 is_same = ends[0][moved] == ends[1][moved]
@@ -210,30 +213,25 @@ class Search:
         return steps
 
     def _note_candidates(
-        self,
-        worker: Worker,
-        was_traced: bool,
-        start: Snapshot,
-        steps: list[tuple[Cell, Array]],
-        outcome: _Outcome,
+        self, worker: Worker, start: Snapshot, steps: list[tuple[Cell, Array]], outcome: _Outcome
     ) -> None:
-        player, visits = worker.traced, worker.visits
-        where = np.flatnonzero(visits != self.visits) if was_traced else _NO_WORDS
+        player, visits, tracing = worker.traced, worker.visits, worker.traced.gba.machine.tracing
+        where = np.flatnonzero(visits != self.visits) if tracing.reached else _NO_WORDS
         if len(where):  # rare, so play it again to see which presses reached the new code
-            outcome.visits.append((where, visits[where]))
-            visits[where] = self.visits[where]
+            outcome.visits.append(where)
+            worker.forget(where)
             player.restore(start)
         for cell, features in steps:
             has_new_code = False
             if len(where):
-                known = visits[where]
+                known = tracing.reached
                 player.gba.keys = cell.presses[-1].keys
                 player.gba.run(cell.presses[-1].frames)
-                has_new_code = bool((visits[where] != known).any())
+                has_new_code = tracing.reached > known
             better = self._archive.soonest[features[0]] > cell.frames
             if has_new_code or better.any():
                 outcome.candidates.append((cell, features[:, better], has_new_code))
-        visits[where] = self.visits[where]
+        worker.forget(where)
 
     def _try_stuck(self, player: Player, snapshot: Snapshot, cell: Cell, outcome: _Outcome) -> None:
         allowed = _STUCK_FRAMES + _STUCK_SHARE * self.frames

@@ -52,7 +52,8 @@ class Board:
             end = State.offset("bytes") + MEMORY_SIZE
             ctypes.memset(self.address, 0, start)
             ctypes.memset(self.address + end, 0, State.offset("cache", "slot_table") - end)
-            self.numbers.trace.kinds = 0  # its large tables are cleared only when a trace starts
+            trace = self.numbers.trace  # its large tables are cleared only when a trace starts
+            trace.kinds = trace.notes_reach = 0
         self._translator.unicorn = self._engine.handle
         self._translator.register_file = self._engine.register_file
         self.numbers.rom_size, self._translator.slots_used = padded, slots_used

@@ -29,7 +29,7 @@ from gbakit.machine.instrumentation import (
     wait_checks,
     write_stamps,
 )
-from gbakit.machine.memory_map import IO_AT, PAGE_SHIFT, ROM_AT
+from gbakit.machine.memory_map import IO_AT, ROM_AT
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
@@ -59,6 +59,13 @@ def segment_decoded(m: State, segment: Segment) -> bool:
     reports = m.checker.reports
     code_checks.arrive(m, segment)
     return arrivals.arrive(m, segment) or m.checker.reports != reports or not m.checker.enabled
+
+
+@inline
+def segment_admitted(m: State, segment: Segment) -> None:
+    """A segment that is not `fresh` is about to run; so, at times, is one that is."""
+    if m.trace.notes_reach:
+        trace.reached(m, segment)
 
 
 @inline
@@ -225,7 +232,7 @@ def storing_to_video(m: State, address: int, size: int, value: int) -> None:
 @inline
 def follows_stores(m: State, at: int) -> bool:
     """If not, `may_store_quickly` has nothing to do. Recompiled code reads the same byte."""
-    return m.provenance.pages[(at >> PAGE_SHIFT) & 0xFFFF] != 0
+    return write_stamps.is_followed(m, at)
 
 
 @inline

@@ -14,7 +14,7 @@ class Tracing:
     """Where the cycles went, or which code ran."""
 
     def __init__(self, board: Board) -> None:
-        self._numbers, self._arrays = board.numbers, board.arrays
+        self._numbers, self._arrays, self._call = board.numbers, board.arrays, board.call
         self._trace = board.arrays["trace"]
 
     def _start(self, what: int) -> None:
@@ -71,3 +71,18 @@ class Tracing:
         self._start(VISITS)
         self._visits = visits  # compiled code holds only its address
         self._trace["visits"], self._trace["visit_count"] = visits.ctypes.data, len(visits)
+
+    def note_reach(self, visits: np.ndarray) -> None:
+        """The same with no branches' ways, at full speed: each halfword that runs becomes 1.
+
+        Call this again whenever a word of the array has been set back to 0.
+        """
+        self._visits = visits
+        self._trace["visits"], self._trace["visit_count"] = visits.ctypes.data, len(visits)
+        self._trace["notes_reach"], self._trace["reached"] = 1, 0
+        self._call("ask_about_all")
+
+    @property
+    def reached(self) -> int:
+        """How many halfwords have become 1 since the last `note_reach`."""
+        return int(self._numbers.trace.reached)

@@ -8,6 +8,7 @@ import pytest
 
 from gbakit import GBA, kit
 from gbakit.base import cache
+from gbakit.debug.coverage.visits import _one_by_one
 from gbakit.machine import board
 from gbakit.machine.native import loader
 from gbakit.machine.recompiler import background, policy, store
@@ -157,3 +158,35 @@ def test_a_game_plays_the_same(recompiled_agrees, game):
     rng = random.Random(game)
     keys = [0, 8, *(rng.getrandbits(10) & 0x3F3 for _ in range(20))]
     recompiled_agrees(Program.load(kit.program(game)), 15, keys, most_left=0.5)
+
+
+def test_the_reach_is_what_a_trace_finds_and_recompiled_code_still_runs():
+    program = Program.load(kit.program("breakout"))
+    gba, rng = GBA(program, recompile=False), random.Random(1)
+    machine, start = gba.machine, gba.snapshot()
+    keys = [0, 8, *(rng.getrandbits(10) & 0x3F3 for _ in range(20))]
+
+    def played():
+        gba.restore(start)
+        take_samples(machine._arrays, 0)
+        for gba.keys in keys:
+            gba.run(15)
+        return merge(take_samples(machine._arrays, 1))
+
+    samples = played()
+    machine._board.recompiler.install(recompile(samples))
+    reach, traced = machine.tracing.new_visits(), machine.tracing.new_visits()
+    machine.tracing.note_reach(reach)
+    assert played()["segment"]["runs"].sum() < samples["segment"]["runs"].sum() / 2
+    first = reach.copy()
+    assert machine.tracing.reached == first.sum() > 1000
+
+    reach[::3] = 0
+    machine.tracing.note_reach(reach)
+    played()
+    assert machine.tracing.reached == first[::3].sum()
+    assert (reach == first).all()
+
+    machine.tracing.start_coverage(traced)
+    played()
+    assert ((_one_by_one(traced) & 1) == first).all()

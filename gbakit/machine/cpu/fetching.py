@@ -60,6 +60,7 @@ def _made_true(m: State, slot: int) -> int:
     always_asks = segment.inputs >= 0 or (key & ir.SINGLE) != 0
     matching.set_fresh(m, segment, -1 if always_asks else segment.checked)
     segment.has_run = 1
+    hooks.segment_admitted(m, segment)
     return slot
 
 

@@ -1,6 +1,7 @@
 """Gives each cycle to a routine, and notes which instructions ran and which way they went.
 
-While there is a trace, every segment is chosen by `routing.route`, which calls the hooks.
+While there is a trace, every segment is chosen by `routing.route`, which calls the hooks. Noting
+only the reach is no trace: it hears of a segment once, and costs nothing after that.
 """
 
 from gbakit import hardware as hw
@@ -9,7 +10,8 @@ from gbakit.machine import incidents
 from gbakit.machine.chips import dma
 from gbakit.machine.core import outline_lookup, regions, scheduler
 from gbakit.machine.incidents import MOST_CALLS
-from gbakit.machine.native import compiled, lowest_bit, wide, words_at
+from gbakit.machine.native import compiled, entry, lowest_bit, wide, words_at
+from gbakit.machine.records.ir import BODY, TAIL, Segment
 from gbakit.machine.records.trace_tables import MOST_NODES, MOST_SPANS, SPARE_SPANS, TIMES, VISITS
 from gbakit.machine.state import State
 from gbakit.machine.stops import RETURN_TO_HOST, TRACED
@@ -22,6 +24,7 @@ from gbakit.machine.trace_format import (
     JUMPED,
     REACH,
 )
+from gbakit.machine.translator import matching
 
 MOST_JUMPS = 4  # in a row that count as calls; each further one takes the place of the last
 
@@ -147,6 +150,25 @@ def _visited(m: State) -> None:
         if halfwords > (wide(visits[first]) & REACH):
             visits[first] = (wide(visits[first]) & ~REACH) | halfwords
         visits[first + halfwords - 1] |= FELL_THROUGH if m.cpu.pc == end else JUMPED
+
+
+@compiled
+def reached(m: State, segment: Segment) -> None:
+    """Give each halfword of a segment that is about to run a reach of 1."""
+    start, visits = segment.key & WORD, words_at(m.trace.visits)
+    first = regions.locate(m, start & ~1) >> 1
+    if first >= 0 and not segment.key & (TAIL | BODY):
+        end = first + ((segment.length * regions.instruction_size(start)) >> 1)
+        for index in range(first, min(end, m.trace.visit_count)):
+            m.trace.reached += visits[index] == 0
+            visits[index] = 1
+
+
+@entry
+def ask_about_all(m: State) -> None:
+    """Have `reached` called for each segment when it next runs."""
+    for slot in range(1, m.translator.slots_used + 1):
+        matching.set_fresh(m, m.cache.segments[slot], -1)
 
 
 @compiled

@@ -77,7 +77,8 @@ def _recent(key: int) -> int:
 
 
 @inline
-def _is_followed(m: State, at: int) -> bool:
+def is_followed(m: State, at: int) -> bool:
+    """Whether stores to a place in memory are stamped."""
     return m.provenance.pages[(at >> PAGE_SHIFT) & 0xFFFF] != IGNORED
 
 
@@ -128,7 +129,7 @@ def entered(m: State, site: int, kind: int) -> None:
 @inline
 def storing_quickly(m: State, pc: int, at: int, size: int) -> bool:
     """Stamp a store of the fast path. False if its writer must first be looked up."""
-    if not _is_followed(m, at):
+    if not is_followed(m, at):
         return True
     record = m.provenance
     key = record.chains[_level(m)] + pc
@@ -148,7 +149,7 @@ def _collect(m: State) -> None:
     for number in range(WRITERS):
         record.is_used[number] = 0
     for at in range(IO_AT, STAMPED_END, 1 << PAGE_SHIFT):
-        for index in range((1 << (PAGE_SHIFT - 1)) if _is_followed(m, at) else 0):
+        for index in range((1 << (PAGE_SHIFT - 1)) if is_followed(m, at) else 0):
             record.is_used[record.stamps[_index(at) + index] & (WRITERS - 1)] = 1
     for number in range(WRITERS):
         record.writers[number].key *= record.is_used[number]
@@ -242,7 +243,7 @@ def storing(m: State, at: int, size: int, value: int) -> None:
 @inline
 def poked(m: State, at: int) -> None:
     """The host has changed a byte."""
-    if _is_followed(m, at):
+    if is_followed(m, at):
         _stamp(m, HOST, at, 1)
 
 
@@ -318,8 +319,8 @@ def _dma_began(m: State, channel: Channel, size: int, source_step: int, step: in
         at = IO_AT + offset if 0 <= offset < hw.IO_SIZE else regions.locate(m, max(address, 0))
         followed = False
         for page in range(at, at + part if IO_AT <= at < STAMPED_END else at, 1 << PAGE_SHIFT):
-            followed |= _is_followed(m, page)
-        if followed or (IO_AT <= at < STAMPED_END and _is_followed(m, at + part - 1)):
+            followed |= is_followed(m, page)
+        if followed or (IO_AT <= at < STAMPED_END and is_followed(m, at + part - 1)):
             _transferred(m, at, part, source)
         address, count, source = address + part, count - part, source + part if source else 0
 

@@ -52,6 +52,8 @@ class Trace(Record):
     span_count: int
     visits: int  # a host address
     visit_count: int
+    notes_reach: int  # without a trace: `visits` is told only which code runs
+    reached: int  # how many of its words that has changed
     entries: Any = array(
         np.int32, MOST_CALLS
     )  # the node that each of State.call_stack.calls began in

@@ -49,10 +49,17 @@ def plain(m: State, address: int, size: int, stores: bool) -> int:
 
 
 @inline
-def plain_words(m: State, address: int, count: int, stores: bool) -> int:
-    """The same for some words in a row."""
+def _first_word(m: State, address: int, count: int, stores: bool) -> int:
+    """`plain` for the first of some words, or -1 if they do not all lie in its region."""
     at, region = plain(m, address, 4, stores), m.bus.regions[(address >> 24) & 0xFF]
-    if at < 0 or at + 4 * count > region.base + region.readable:
+    return -1 if at + 4 * count > region.base + region.readable else at
+
+
+@inline
+def plain_words(m: State, address: int, count: int, stores: bool) -> int:
+    """`plain` for some words in a row."""
+    at = _first_word(m, address, count, stores)
+    if at < 0:
         return -1
     index, end = at >> 2, (at >> 2) + count * (at < ROM_AT)
     while index < end:
@@ -65,9 +72,8 @@ def plain_words(m: State, address: int, count: int, stores: bool) -> int:
 @inline
 def plain_block(m: State, address: int, count: int, stores: bool) -> int:
     """The same, but quicker where they are many."""
-    at, found = plain_words(m, address, 1, stores), 0
-    region = m.bus.regions[(address >> 24) & 0xFF]
-    if at < 0 or at + 4 * count > region.base + region.readable:
+    at, found = _first_word(m, address, count, stores), 0
+    if at < 0:
         return -1
     first = (at >> 2) & 0xFFFFFF
     for index in range(count * (at < ROM_AT)):
