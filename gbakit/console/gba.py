@@ -87,6 +87,12 @@ class GBA(Console):
             if machine.frame >= frame or machine.clock >= clock:
                 return 0
 
+    def advance_sequence(self) -> None:
+        """Go on with `machine.sequence`, until it ends or there is something to look at."""
+        machine = self.machine
+        if reasons := machine.run_sequence(machine.clock + 8 * _STRETCH):
+            self._attend(reasons)
+
     def _attend(self, reasons: int) -> int:
         if reasons & stops.INCIDENT and self._checker:
             self._checker.handle_incidents(self.machine)

@@ -4,7 +4,7 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +29,7 @@ from gbakit.machine.tracing import Tracing
 
 if TYPE_CHECKING:
     from gbakit.machine.pixel_origin import PixelOrigin
+    from gbakit.machine.press_sequence import PressSequence
 
 _RAMS = {hw.EWRAM: (EWRAM_AT, hw.EWRAM_SIZE), hw.IWRAM: (IWRAM_AT, hw.IWRAM_SIZE)}
 
@@ -186,9 +187,29 @@ class Machine:
             self._board.recompiler.look()
         reasons = self._run(self._board.address, keys, frame, clock)
         if reasons & stops.CODE_FULL:
-            self._board.recompiler.finish()
-            self._board.forget_code()
+            self._make_room_for_code()
         return reasons
+
+    def run_sequence(self, clock: int) -> int:
+        """Go on with `sequence`, up to that cycle at most. It returns as `run` does."""
+        self._replay.forget()
+        if time.monotonic() >= self._board.recompiler.look_at:
+            self._board.recompiler.look()
+        reasons = self._call("run_sequence", self.sequence.address, clock)
+        if reasons & stops.CODE_FULL:
+            self._make_room_for_code()
+        return reasons
+
+    @cached_property
+    def sequence(self) -> "PressSequence":
+        """Presses that are played with few returns to Python."""
+        from gbakit.machine.press_sequence import PressSequence
+
+        return PressSequence(self._board)
+
+    def _make_room_for_code(self) -> None:
+        self._board.recompiler.finish()
+        self._board.forget_code()
 
     def refusal(self) -> tuple[GbakitError, int]:
         """What the stop reason NOT_EMULATED was about, and the instruction to blame."""
