@@ -69,20 +69,32 @@ def segment_admitted(m: State, segment: Segment) -> None:
 
 
 @inline
+def called(m: State, back: int, target: int, keeps: int) -> None:
+    """All that `branched` does where `branch_hook` is PLAIN_CALL. It never stops the run."""
+    call_stack.forget_long_jumps(m, back)
+    call_stack.enter(m, back - 4, target, back, incidents.ROUTINE, keeps)
+
+
+@inline
 def branched(m: State, segment: Segment, target: Segment) -> None:
     """A direct branch has been taken, from a segment whose `branch_hook` is set. Every `bl` is."""
     if segment.link:
-        back = wide(segment.link)
-        call_stack.forget_long_jumps(m, back)
-        call_stack.enter(m, back - 4, target.key, back, incidents.ROUTINE, target.keeps)
-    if segment.branch_hook != header_checks.PLAIN_CALL:
+        called(m, wide(segment.link), target.key, wide(target.keeps))
+    if segment.branch_hook != ir.PLAIN_CALL:
         header_checks.branched(m, segment)
+
+
+@inline
+def returned_plainly(m: State, target: int) -> bool:
+    """An indirect jump that does not link. If this is true, `jumped` has nothing left to do."""
+    return call_stack.returns_plainly(m, target)
 
 
 @inline
 def jumped(m: State, op: Operation, target: int) -> None:
     """An indirect jump, which may be a call or a return."""
-    call_stack.jumped(m, op, target)
+    if op.flags & ir.LINKS or not returned_plainly(m, target):
+        call_stack.jumped(m, op, target)
 
 
 @inline

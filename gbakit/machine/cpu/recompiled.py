@@ -51,9 +51,8 @@ def _slot_at(m: State, place: int) -> int:
     return wide(m.translations.slots[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)])
 
 
-@entry
-def recompiled_branch(m: State, place: int, time: int) -> int:
-    """And as it takes a branch that has a `branch_hook`. Not 0 if it must then return."""
+@compiled
+def _branched(m: State, place: int, time: int) -> int:
     m.clock = m.translations.limit + time
     segment = m.cache.segments[_slot_at(m, place)]
     hooks.branched(m, segment, m.cache.segments[segment.taken])
@@ -61,12 +60,28 @@ def recompiled_branch(m: State, place: int, time: int) -> int:
 
 
 @entry
-def recompiled_jump(m: State, place: int, time: int, target: int) -> int:
-    """The same for an indirect jump, once it has paid for the refill."""
+def recompiled_branch(m: State, place: int, time: int) -> int:
+    """And as it takes a branch that has a `branch_hook`. Not 0 if it must then return."""
+    call = m.translations.calls[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)]
+    if not call.back:
+        return _branched(m, place, time)
+    hooks.called(m, wide(call.back), wide(call.target), call.keeps)
+    return 0
+
+
+@compiled
+def _jumped(m: State, place: int, time: int, target: int) -> int:
     op = m.cache.segments[_slot_at(m, place)].operations[place & POSITION]
-    m.clock, m.cpu.pc, m.translations.target = m.translations.limit + time, op.pc, target
+    m.clock, m.cpu.pc = m.translations.limit + time, op.pc
     hooks.jumped(m, op, target)
     return m.run.stop_reasons
+
+
+@entry
+def recompiled_jump(m: State, place: int, time: int, target: int) -> int:
+    """The same for an indirect jump that does not link, once it has paid for the refill."""
+    m.translations.target = target
+    return 0 if hooks.returned_plainly(m, target) else _jumped(m, place, time, target)
 
 
 @inline

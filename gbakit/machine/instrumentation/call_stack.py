@@ -19,7 +19,7 @@ from gbakit.machine.instrumentation import (
     wait_checks,
     write_stamps,
 )
-from gbakit.machine.native import compiled, entry, inline, wide
+from gbakit.machine.native import compiled, differing_words, entry, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation
 from gbakit.machine.records.observations import CallRecord
@@ -82,23 +82,15 @@ def enter_from_host(m: State, target: int, back: int) -> None:
 
 
 @inline
-def _may_have_changed(m: State, call: CallRecord) -> bool:
-    """A quick look. Nearly every contract keeps all of r4 to r11, so those are taken together."""
-    r, kept, level = registers(m), m.call_stack.kept, m.call_stack.depth & (MOST_CALLS - 1)
-    differences, changed = 0, wide(kept[level, 12] != r[12]) << 12
-    for index in range(4):
-        changed |= wide(kept[level, index] != r[index]) << index
-    for index in range(4, 12):
-        differences |= kept[level, index] ^ r[index]
-    return (differences | (changed & call.keeps)) != 0
+def _changed(m: State, call: CallRecord) -> int:
+    """The registers that the innermost call must keep, and has not."""
+    kept = m.call_stack.kept[m.call_stack.depth & (MOST_CALLS - 1)]
+    return differing_words(kept, registers(m)) & call.keeps
 
 
 @compiled
 def _compare_registers(m: State, call: CallRecord) -> None:
-    r, level, changed = registers(m), m.call_stack.depth & (MOST_CALLS - 1), 0
-    for index in range(13):
-        changed |= wide(m.call_stack.kept[level, index] != r[index]) << index
-    changed &= call.keeps
+    changed = _changed(m, call)
     if call.site == incidents.HANDLER_CALL:
         m.notes.handler_exit = m.cpu.pc
         wait_checks.handler_returned(m, call.target)
@@ -191,8 +183,22 @@ def _keeps(m: State, target: int) -> int:
 
 
 @inline
+def returns_plainly(m: State, target: int) -> bool:
+    """Take a jump as a routine's return with nothing amiss, if it is that: most are."""
+    depth, sp = m.call_stack.depth, wide(registers(m)[SP])
+    call = m.call_stack.calls[depth & (MOST_CALLS - 1)]
+    amiss = (call.back ^ target) | (call.sp ^ sp) | (call.depth ^ depth)
+    if amiss | (call.kind ^ incidents.ROUTINE) or target < hw.BIOS_SIZE:
+        return False
+    if stack_checks.is_overflowing(m) or (call.keeps and _changed(m, call)):
+        return False
+    _leave(m, depth)
+    return True
+
+
+@compiled
 def jumped(m: State, op: Operation, target: int) -> None:
-    """An indirect jump, which may be a call or a return."""
+    """Any other indirect jump, which may be a call or a return."""
     r, call = registers(m), m.call_stack.calls[m.call_stack.depth & (MOST_CALLS - 1)]
     links = op.flags & ir.LINKS
     if not links and m.call_stack.depth and ((call.back ^ target) & ~(1 if target & 1 else 3)) == 0:
@@ -201,7 +207,7 @@ def jumped(m: State, op: Operation, target: int) -> None:
         elif call.kind == incidents.ROUTINE and call.depth == m.call_stack.depth:
             if call.sp != r[SP]:
                 reporting.report(m, incidents.UNBALANCED_STACK, r[SP], 0, call.sp)
-            elif call.keeps and (call.site == incidents.HANDLER_CALL or _may_have_changed(m, call)):
+            elif call.keeps:
                 _compare_registers(m, call)
             stack_checks.returning(m)
         _leave(m, m.call_stack.depth)

@@ -12,11 +12,10 @@ from gbakit.machine.core.unicorn import registers
 from gbakit.machine.incidents import MOST_CALLS
 from gbakit.machine.instrumentation import reporting, transfer_checks
 from gbakit.machine.native import U32, compiled, inline, lowest_bit, signed, wide
-from gbakit.machine.records.ir import Segment
+from gbakit.machine.records.ir import FIRST_SUBJECT, PLAIN_CALL, Segment
 from gbakit.machine.records.usage_records import ARGUMENTS, SUBJECT_SLOTS, RuleProgress, RuleRecord
 from gbakit.machine.state import State
 
-PLAIN_CALL, FIRST_SUBJECT = 1, 2  # in Segment.branch_hook
 IN_A_ROW = 8  # frames with the same breach; fewer are a change of scene
 # Steps to wait for a call: for one that sets things up, for any other, and for one that has been
 # regular until now, and so may only be pausing.

@@ -49,9 +49,15 @@ def _overflowed(m: State, floor: int) -> None:
 
 
 @inline
+def is_overflowing(m: State) -> bool:
+    """Whether sp is past the end of its stack, or elsewhere below it."""
+    return wide(registers(m)[SP]) < _floor(m)
+
+
+@inline
 def returning(m: State) -> None:
     """A routine returns."""
-    if registers(m)[SP] < _floor(m):
+    if is_overflowing(m):
         _overflowed(m, _floor(m))
 
 

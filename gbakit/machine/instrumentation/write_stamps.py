@@ -85,6 +85,9 @@ def is_followed(m: State, at: int) -> bool:
 @inline
 def _stamp(m: State, number: int, at: int, size: int) -> None:
     stamp, first = m.provenance.frame_bits | number, _index(at)
+    if size <= 4:  # as nearly all are, of recompiled code
+        m.provenance.stamps[first] = m.provenance.stamps[first + (size >> 2)] = stamp
+        return
     for index in range((size + 1) >> 1):
         m.provenance.stamps[first + index] = stamp
 

@@ -70,6 +70,11 @@ def words_at(address: int) -> Words:
 
 
 @primitive
+def differing_words(first: U32, second: Words) -> int:  # type: ignore[empty-body]
+    """A bit for each of their first 16 words that differs."""
+
+
+@primitive
 def count_bits(value: int) -> int:
     """How many bits are set."""
     return value.bit_count()

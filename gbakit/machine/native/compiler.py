@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
-from gbakit.machine.native import Record, Words
+from gbakit.machine.native import U32, Record, Words
 from gbakit.machine.native.loader import target_machine
 
 Function = Callable[..., Any]
@@ -35,6 +35,15 @@ def _call_pointer(returned: ir.Type, build: ir.IRBuilder, address: Any, *argumen
     return build.call(build.inttoptr(address, kind.as_pointer()), arguments)
 
 
+def _differing_words(build: ir.IRBuilder, array: Any, words: Any) -> Any:
+    sixteen = ir.VectorType(ir.IntType(32), 16).as_pointer()
+    data = cpu_target.target_context.make_array(_numba_type(U32))(
+        cpu_target.target_context, build, array
+    ).data
+    both = (build.load(build.bitcast(one, sixteen), align=4) for one in (data, words))
+    return build.zext(build.bitcast(build.icmp_unsigned("!=", *both), ir.IntType(16)), INT)
+
+
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     "words_at": lambda build, value: build.inttoptr(value, ir.IntType(32).as_pointer()),
     "call_handler": partial(_call_pointer, ir.VoidType()),
@@ -42,6 +51,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "call_arithmetic": partial(_call_pointer, ir.VoidType()),
     "choose": ir.IRBuilder.select,
     "next_operation": lambda build, record: build.gep(record, [INT(1)]),
+    "differing_words": _differing_words,
     "count_bits": lambda build, value: build.ctpop(value),
     "lowest_bit": lambda build, value: build.cttz(value, ir.IntType(1)(1)),
 }

@@ -207,7 +207,8 @@ class _Function:
         segment = placed.segment
         for position, op in enumerate(segment.operations):
             operations.fetch(path, op)
-            if op.kind == ir.JUMP and not op.flags & ir.RESTORES and op.pc >= hw.BIOS_SIZE:
+            is_plain = not op.flags & (ir.RESTORES | ir.LINKS) and op.pc >= hw.BIOS_SIZE
+            if op.kind == ir.JUMP and is_plain:
                 jump = partial(self._jump, op=op, placed=placed, position=position)
                 return self._branch(path, path.passes(op.condition), jump)
             if not operations.write_operation(path, segment, op, placed.place(position)):
@@ -274,8 +275,6 @@ class _Function:
         read = partial(_read, listing, landing)
         path.store_flags()
         path.leave_unless(compare("eq", read("tag"), target ^ 2), placed.place(position))
-        if op.flags & ir.LINKS:
-            path.write(hw.LR, op.pc + 2)
         stall = RULES.stall(int(prefetch.STALLS[op.halfword_cycles]), path.lead)
         path.spend(widen(read("refill")))
         path.spend(select(compare("eq", target >> 27, 1), stall, 0, 64))

@@ -51,6 +51,8 @@ HANDLERS = {
     FILL: "fill",
 }  # fmt: skip
 
+PLAIN_CALL, FIRST_SUBJECT = 1, 2  # in Segment.branch_hook: see instrumentation/header_checks.py
+
 # Operation.flags
 EXCHANGES, RESTORES, RETURNS, LINKS, USER_BANK, STORES_BASE, SAVED_STATUS = 1, 2, 4, 8, 16, 32, 64
 # Operation.seen: the plain memory that it has reached, and whether the instrumentation follows that

@@ -72,6 +72,9 @@ def _look_up(m: State, slot: int, is_current: bool) -> None:
     forget_landing(m, segment)
     segment.translation, segment.function, segment.entry = number, found.function, found.entry
     translations.slots[number] = slot
+    call, target = translations.calls[number], m.cache.segments[segment.taken]
+    call.back = segment.link if segment.branch_hook == ir.PLAIN_CALL else 0
+    call.target, call.keeps = target.key, target.keeps
     if found.entry and segment.key <= hw.WORD and is_current:
         landing = translations.landings[landing_of(segment.key)]
         landing.tag, landing.function, landing.entry = segment.key ^ 2, found.function, found.entry
