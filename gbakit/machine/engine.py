@@ -19,7 +19,8 @@ from unicorn.unicorn_py3.unicorn import Uc, uclib
 from gbakit.base.language import tr
 from gbakit.errors import GbakitError
 from gbakit.machine.native import loader
-from gbakit.machine.records.ir import CARRY, HANDLERS, NEAR, SLOT_SHIFT, SLOTS
+from gbakit.machine.records.handlers import names
+from gbakit.machine.records.ir import CARRY, SLOT_SHIFT, SLOTS
 from gbakit.machine.windows_memory import committing_at_once
 
 PAGE_BYTES = 1 << 18  # Unicorn links blocks directly only within a page
@@ -65,8 +66,7 @@ def _load() -> None:
 def handlers() -> list[int]:
     """The addresses for CodeCache.handlers."""
     _load()
-    names = (HANDLERS.get(kind, HANDLERS.get(kind % NEAR, "rare")) for kind in range(2 * NEAR))
-    return [loader.address_of(f"do_{name}") for name in names]
+    return [loader.address_of(name) for name in names()]
 
 
 class Engine:

@@ -15,7 +15,15 @@ from gbakit.machine.chips.lcd import Lcd
 from gbakit.machine.chips.rtc import Rtc
 from gbakit.machine.chips.saves import Save
 from gbakit.machine.chips.timers import Timers
-from gbakit.machine.memory_map import IO_AT, MEMORY_SIZE, OAM_AT, PALETTE_AT, ROM_AT, VRAM_AT
+from gbakit.machine.memory_map import (
+    FEW_WORDS,
+    IO_AT,
+    MEMORY_SIZE,
+    OAM_AT,
+    PALETTE_AT,
+    ROM_AT,
+    VRAM_AT,
+)
 from gbakit.machine.native import Record, View, array, overlay
 from gbakit.machine.records.arrival_tables import Arrivals, Awaited
 from gbakit.machine.records.ir import CodeCache, Idle, Translator
@@ -67,9 +75,9 @@ class State(Record):
     gpio: Gpio
     rtc: Rtc
     arrivals: Arrivals
-    marks: Any = array(np.uint8, ROM_AT + 4)
+    marks: Any = array(np.uint8, ROM_AT + 4 * FEW_WORDS)
     marks16: Any = overlay("marks", 0, np.uint16, ROM_AT // 2 + 2)
-    marks32: Any = overlay("marks", 0, np.uint32, ROM_AT // 4 + 1)
+    marks32: Any = overlay("marks", 0, np.uint32, ROM_AT // 4 + FEW_WORDS)
     bytes: Any = array(np.uint8, MEMORY_SIZE)
     halves: Any = overlay("bytes", 0, np.uint16, MEMORY_SIZE // 2)
     words: Any = overlay("bytes", 0, np.uint32, MEMORY_SIZE // 4)

@@ -9,7 +9,7 @@ from gbakit.machine import hooks, stops
 from gbakit.machine.bios import NOT_PROVIDED
 from gbakit.machine.core import prefetch, regions, status
 from gbakit.machine.core.unicorn import registers
-from gbakit.machine.native import Words, compiled, inline, signed, wide
+from gbakit.machine.native import Words, compiled, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation
 from gbakit.machine.records.machine_parts import BIOS_FUNCTION, FOR_HARDWARE
@@ -83,15 +83,6 @@ def jump(m: State, op: Operation) -> int:
 
 
 @compiled
-def _shifted(m: State, value: int, shift: int) -> int:
-    """An offset shifted right. An amount of 0 means 32, or for a rotation, `rrx`."""
-    kind, amount = shift & 3, shift >> 2
-    if kind == 3:
-        return rotate(value, amount) if amount else (registers(m)[ir.CARRY] << 31) | (value >> 1)
-    return (value if kind == 1 else signed(value, 32)) >> (amount if amount else 32)
-
-
-@compiled
 def _swap(m: State, r: Words, op: Operation) -> None:
     address, size = (wide(r[op.rn]) + op.constant) & WORD, wide(op.scale)
     value = bus.read_slowly(m, address, size)
@@ -132,8 +123,6 @@ def perform(m: State, op: Operation) -> None:
     value, of_saved = wide(r[op.rn]), (op.flags & ir.SAVED_STATUS) != 0
     if op.kind == ir.MOVE:
         r[op.rd] = value
-    elif op.kind == ir.SHIFT:
-        r[op.rd] = _shifted(m, value, op.constant)
     elif op.kind == ir.READ_STATUS:
         r[op.rd] = status.saved(m) if of_saved else status.current(m)
     elif op.kind == ir.WRITE_STATUS:

@@ -1,6 +1,6 @@
 """Writes a segment's operations as LLVM's code, for the regions that each has been seen to reach.
 
-An access goes ahead only where the fast path of cpu/execute.py would have. Otherwise the code
+An access goes ahead only where the fast path of cpu/accesses.py would have. Otherwise the code
 returns before it has changed anything, and the operation's own handler does it.
 """
 
@@ -25,14 +25,11 @@ from gbakit.machine.recompiler.symbolic import (
     word,
 )
 from gbakit.machine.records import ir
+from gbakit.machine.records.ir import SIZES
 from gbakit.machine.records.machine_parts import Region
 from gbakit.machine.state import State
 from gbakit.machine.system.bus import slow_marks
 
-SIZES = {
-    ir.LOAD32: 4, ir.LOAD16: 2, ir.LOAD8: 1, ir.LOAD_SIGNED16: 2, ir.LOAD_SIGNED8: 1,
-    ir.STORE32: 4, ir.STORE16: 2, ir.STORE8: 1, ir.LOAD_MANY: 4, ir.STORE_MANY: 4,
-}  # fmt: skip
 SIMPLE = (ir.SET, ir.SUM, ir.LITERAL, ir.MULTIPLY, ir.SHIFT, ir.MOVE)
 UNWRITTEN = marks.UNWRITTEN * marks.EACH_BYTE
 SLOWEST_WORD = 32  # cycles, in any region

@@ -37,19 +37,11 @@ BODY, BODY_OWNER_SHIFT = 1 << 41, 42  # a version of a patched slot's code, by i
     JUMP, SOFTWARE_INTERRUPT, UNDEFINED, CRASH,
     CONDITIONAL, END,
 ) = range(25)  # fmt: skip
-NEAR = END + 1  # added to a load or store's kind: its address is only rn + constant
-FILL = NEAR + END  # no kind, but the handler of the store in a loop that only fills memory
-# The function of execute.py that does each; any other is `do_rare`.
-HANDLERS = {
-    SET: "set", SUM: "sum", LITERAL: "literal", MULTIPLY: "multiply",
-    JUMP: "jump", CONDITIONAL: "conditional",
-    LOAD32: "load32", LOAD16: "load16", LOAD8: "load8", LOAD_MANY: "load_many",
-    LOAD_SIGNED16: "load_signed16", LOAD_SIGNED8: "load_signed8",
-    STORE32: "store32", STORE16: "store16", STORE8: "store8", STORE_MANY: "store_many", END: "end",
-    NEAR + LOAD32: "near_load32", NEAR + LOAD16: "near_load16", NEAR + LOAD8: "near_load8",
-    NEAR + STORE32: "near_store32", NEAR + STORE16: "near_store16", NEAR + STORE8: "near_store8",
-    FILL: "fill",
+SIZES = {
+    LOAD32: 4, LOAD16: 2, LOAD8: 1, LOAD_SIGNED16: 2, LOAD_SIGNED8: 1, LOAD_MANY: 4,
+    STORE32: 4, STORE16: 2, STORE8: 1, STORE_MANY: 4,
 }  # fmt: skip
+HANDLERS = 256  # see handlers.py
 
 PLAIN_CALL, FIRST_SUBJECT = 1, 2  # in Segment.branch_hook: see instrumentation/header_checks.py
 
@@ -200,7 +192,7 @@ class Translator(Record):
 class CodeCache(Record):
     """Translated code. From `slot_table` on, a next console with the same ROM keeps it."""
 
-    handlers: Any = array(np.int64, 2 * NEAR)
+    handlers: Any = array(np.int64, HANDLERS)
     draft: Draft
     known_waits: Any = array(KnownWait, 32)
     page_epochs: Any = array(np.int64, ROM_AT >> PAGE_SHIFT)

@@ -9,6 +9,7 @@ from gbakit.machine.chips import saves
 from gbakit.machine.core import regions
 from gbakit.machine.memory_map import (
     EWRAM_AT,
+    FEW_WORDS,
     IWRAM_AT,
     OAM_AT,
     PAGE_SHIFT,
@@ -22,6 +23,8 @@ from gbakit.machine.state import State
 from gbakit.machine.system import cartridge_port, io, lazy_drawing
 from gbakit.machine.translator import matching
 
+ANYWHERE = 0
+
 
 @inline
 def slow_marks(size: int, stores: bool) -> int:
@@ -32,73 +35,88 @@ def slow_marks(size: int, stores: bool) -> int:
 
 
 @inline
-def plain(m: State, address: int, size: int, stores: bool) -> int:
-    """Where an aligned access to plain memory lies in State.bytes; -1 if it needs the slow path."""
+def _place(m: State, area: int, address: int, size: int, span: int, stores: bool) -> int:
+    """Where so many bytes lie in State.bytes, if they are plain memory but for their marks."""
+    if address & (size - 1):
+        return -1
+    if area == hw.EWRAM or area == hw.IWRAM:
+        offset = address & (regions.SIZES[area] - size)
+        return regions.BASES[area] + offset if offset + span <= regions.SIZES[area] else -1
+    if area:
+        offset = address & (hw.ROM_SIZE - 1)
+        return ROM_AT + offset if offset + span <= m.rom_size else -1
     region = m.bus.regions[(address >> 24) & 0xFF]
     offset = address & region.mask
-    limit = (
-        (wide(region.byte_writable) if size == 1 else region.writable)
-        if stores
-        else region.readable
-    )
-    if offset >= limit or address & (size - 1):
+    writable = wide(region.byte_writable) if size == 1 else region.writable
+    limit = writable if stores else region.readable
+    return region.base + offset if offset + span <= limit else -1
+
+
+@inline
+def plain(m: State, area: int, address: int, size: int, stores: bool) -> int:
+    """Where an aligned access to plain memory lies in State.bytes; -1 if it needs the slow path.
+
+    `area` is ANYWHERE, or to be quicker, the address's: EWRAM, IWRAM or, for a load, ROM.
+    """
+    at = _place(m, area, address, size, size, stores)
+    if at < 0:
         return -1
-    at = region.base + offset
     found = regions.marks_at(m, at if stores else min(at, ROM_AT), size)
     return -1 if found & slow_marks(size, stores) else at
 
 
 @inline
-def _first_word(m: State, address: int, count: int, stores: bool) -> int:
-    """`plain` for the first of some words, or -1 if they do not all lie in its region."""
-    at, region = plain(m, address, 4, stores), m.bus.regions[(address >> 24) & 0xFF]
-    return -1 if at + 4 * count > region.base + region.readable else at
+def _marks_of_words(m: State, at: int, count: int) -> int:
+    found, first = 0, (at >> 2) & 0xFFFFFF
+    for index in range(count):
+        found |= m.marks32[first + index]
+    return found
 
 
 @inline
-def plain_words(m: State, address: int, count: int, stores: bool) -> int:
-    """`plain` for some words in a row."""
-    at = _first_word(m, address, count, stores)
+def plain_block(m: State, address: int, count: int, stores: bool) -> int:
+    """`plain` for many words in a row."""
+    at = _place(m, ANYWHERE, address, 4, 4 * count, stores)
     if at < 0:
         return -1
-    index, end = at >> 2, (at >> 2) + count * (at < ROM_AT)
+    found = _marks_of_words(m, min(at, ROM_AT), count if at < ROM_AT else 1)
+    return -1 if found & slow_marks(4, stores) else at
+
+
+@inline
+def plain_words(m: State, area: int, address: int, count: int, stores: bool) -> int:
+    """The same for a few. It looks at FEW_WORDS at once, and further only if one has a mark."""
+    at, slow = _place(m, area, address, 4, 4 * count, stores), slow_marks(4, stores)
+    first = min(at, ROM_AT)
+    if at < 0 or (count <= FEW_WORDS and not _marks_of_words(m, first, FEW_WORDS) & slow):
+        return at
+    index, end = first >> 2, (first >> 2) + (count if at < ROM_AT else 1)
     while index < end:
-        if m.marks32[index] & slow_marks(4, stores):
+        if m.marks32[index] & slow:
             return -1
         index = (index + 1) & 0xFFFFFF
     return at
 
 
 @inline
-def plain_block(m: State, address: int, count: int, stores: bool) -> int:
-    """The same, but quicker where they are many."""
-    at, found = _first_word(m, address, count, stores), 0
-    if at < 0:
-        return -1
-    first = (at >> 2) & 0xFFFFFF
-    for index in range(count * (at < ROM_AT)):
-        found |= m.marks32[first + index]
-    return -1 if found & slow_marks(4, stores) else at
-
-
-@inline
 def store_plain(m: State, at: int, size: int, value: int) -> None:
     """Store the low bytes of a value where `plain` said."""
-    m.idle.changed |= regions.load(m, at, size) ^ (value & regions.ones(size))
+    if not m.idle.changed:
+        m.idle.changed = regions.load(m, at, size) ^ (value & regions.ones(size))
     regions.store(m, at, size, value)
 
 
 @inline
 def read(m: State, address: int, size: int) -> int:
     """The value at an address rounded down to its size."""
-    at = plain(m, address, size, False)
+    at = plain(m, ANYWHERE, address, size, False)
     return regions.load(m, at, size) if at >= 0 else read_slowly(m, address, size)
 
 
 @inline
 def write(m: State, address: int, size: int, value: int) -> None:
     """Store the low bytes of a value at an address rounded down to its size."""
-    at = plain(m, address, size, True)
+    at = plain(m, ANYWHERE, address, size, True)
     if at >= 0:
         store_plain(m, at, size, value)
     else:

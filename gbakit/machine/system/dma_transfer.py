@@ -100,7 +100,7 @@ def _feed_fifo(m: State, channel: Channel) -> bool:
     """The fast path of `_copy`, for all of a FIFO's refill from RAM. False if it is not that."""
     fifo = (channel.destination - (hw.IO << 24) - hw.FIFO_A) >> 2
     cycles = dma.FIFO_WORDS * (regions.next_cycles(m, channel.source, 4) + 1)
-    at = bus.plain_words(m, channel.source, dma.FIFO_WORDS, False)
+    at = bus.plain_words(m, bus.ANYWHERE, channel.source, dma.FIFO_WORDS, False)
     is_whole = channel.left == dma.FIFO_WORDS and m.clock + cycles < m.run.pause
     if not (0 <= fifo <= 1 and 0 <= at < ROM_AT and is_whole) or hooks.follows_chips(m):
         return False

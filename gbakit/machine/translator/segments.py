@@ -3,7 +3,7 @@
 from gbakit.hardware import ALWAYS, WORD
 from gbakit.machine.core import outline_lookup, prefetch, regions, scheduler, unicorn
 from gbakit.machine.native import compiled, entry, inline, wide
-from gbakit.machine.records import ir
+from gbakit.machine.records import handlers, ir
 from gbakit.machine.records.ir import (
     EXIT_WORD,
     PATCHED_OFTEN,
@@ -258,16 +258,16 @@ def _note_fill(m: State, slot: int, arithmetic: int) -> None:
     are_apart = op.rd != op.rn and op.rd != counter and op.rn != counter
     is_store = ir.STORE32 <= op.kind <= ir.STORE8 and not op.flags
     if counts and steps and are_apart and is_store and (WHILE_POSITIVE >> draft.condition) & 1:
-        op.handler, op.registers = m.cache.handlers[ir.FILL], word & 0xFFFF
+        op.handler, op.registers = m.cache.handlers[handlers.FILL], word & 0xFFFF
 
 
 @compiled
 def _choose_handlers(m: State, segment: Segment) -> None:
     for index in range(segment.count):
         op = segment.operations[index]
-        near = op.rm == ir.ZERO and op.writeback == ir.SINK
-        handler = op.kind + ir.NEAR * near if op.condition == ALWAYS else ir.CONDITIONAL
-        op.handler = m.cache.handlers[handler]
+        is_access = ir.LOAD32 <= op.kind <= ir.LOAD_MANY or ir.STORE32 <= op.kind <= ir.STORE_MANY
+        handler = handlers.CHOOSE_REGION if is_access else wide(op.kind)
+        op.handler = m.cache.handlers[handler if op.condition == ALWAYS else ir.CONDITIONAL]
     draft, end = m.cache.draft, segment.operations[segment.count]
     end.handler, end.constant = m.cache.handlers[ir.END], draft.lead
     end.before, end.slack = draft.cycles, draft.slack
