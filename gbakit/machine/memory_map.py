@@ -12,4 +12,4 @@ EWRAM_AT = VRAM_AT + hw.VRAM_SIZE
 ROM_AT = EWRAM_AT + hw.EWRAM_SIZE
 MEMORY_SIZE = ROM_AT + hw.ROM_SIZE
 PAGE_SHIFT = 8  # changes to code are dated by page
-FEW_WORDS = 8  # whose marks are read at once; so there are as many after those of RAM
+FEW_WORDS = 9  # whose marks are read at once, and so may lie past those of RAM

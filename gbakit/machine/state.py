@@ -75,9 +75,10 @@ class State(Record):
     gpio: Gpio
     rtc: Rtc
     arrivals: Arrivals
-    marks: Any = array(np.uint8, ROM_AT + 4 * FEW_WORDS)
+    marks: Any = array(np.uint8, ROM_AT + 4 * (FEW_WORDS + 1))
     marks16: Any = overlay("marks", 0, np.uint16, ROM_AT // 2 + 2)
-    marks32: Any = overlay("marks", 0, np.uint32, ROM_AT // 4 + FEW_WORDS)
+    marks32: Any = overlay("marks", 0, np.uint32, ROM_AT // 4 + 1)
+    marks64: Any = overlay("marks", 0, np.int64, (ROM_AT // 4 + FEW_WORDS + 1) // 2)
     bytes: Any = array(np.uint8, MEMORY_SIZE)
     halves: Any = overlay("bytes", 0, np.uint16, MEMORY_SIZE // 2)
     words: Any = overlay("bytes", 0, np.uint32, MEMORY_SIZE // 4)

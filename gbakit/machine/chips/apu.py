@@ -146,12 +146,14 @@ def _write_tone(apu: Apu, io: U16, offset: int, value: int, mask: int, now: int)
 def push(apu: Apu, io: U16, number: int, value: int, mask: int) -> None:
     """A store to a FIFO, of the bytes that `mask` covers."""
     fifo = apu.fifos[number]
-    for byte in range(2):
-        if (mask >> (8 * byte)) & 1 and fifo.count < FIFO_SIZE:
-            fifo.samples[(fifo.first + fifo.count) & (FIFO_SIZE - 1)] = value >> (8 * byte)
-            fifo.count += 1
+    first, count = fifo.first, fifo.count
+    for byte in range(4):
+        if (mask >> (8 * byte)) & 1 and count < FIFO_SIZE:
+            fifo.samples[(first + count) & (FIFO_SIZE - 1)] = value >> (8 * byte)
+            count += 1
+    fifo.count = count
     if value & mask and _fifo_control(io, number) > 0 and _fifo_control(io, number) & 3:
-        apu.started[4 + number] += 1
+        apu.started[4 + number] += (((value & mask) >> 16) != 0) + ((value & mask & 0xFFFF) != 0)
 
 
 @inline

@@ -1,7 +1,7 @@
 """The handlers of loads and stores; execute.py says how handlers work.
 
 Each has a version for any address, and quicker ones for a single region. An operation has the one
-for the region that it first reached, until it reaches another.
+for the region that it last reached. Which it has changes no result.
 
 GBATEK: "ARM CPU Instruction Cycle Times", "ARM CPU Memory Alignments".
 """
@@ -28,6 +28,8 @@ from gbakit.machine.system import bus
 from gbakit.machine.translator.decode import rotate
 
 IN_RAM = ir.SEEN_EWRAM | ir.SEEN_IWRAM  # where a slow store may only have been the first
+# A segment whose accesses change their regions more often gets handlers for any address.
+FREE_CHOICES, RUNS_A_CHOICE_SHIFT = 16, 4
 
 
 @inline
@@ -221,13 +223,15 @@ def _many(
 
 @entry
 def do_choose_region(m: State, op: Operation, clock: int, lead: int) -> None:
-    """The first handler of each access, and the last of one that has left its region."""
+    """The first handler of each access, and the next of one that leaves its region."""
     is_block = op.kind == ir.LOAD_MANY or op.kind == ir.STORE_MANY
     is_near = is_block or (op.rm == ir.ZERO and op.writeback == ir.SINK)
-    here = _seen_as(m, _address(m, op, is_near))
-    here &= IN_RAM if op.kind >= ir.STORE32 else IN_RAM | ir.SEEN_ROM
-    op.seen |= here
-    region = here if (op.seen & ~ir.SEEN_FOLLOWED) == here else 0
+    region = _seen_as(m, _address(m, op, is_near))
+    region &= IN_RAM if op.kind >= ir.STORE32 else IN_RAM | ir.SEEN_ROM
+    op.seen |= region
+    segment = m.cache.segments[m.translator.previous & (ir.SLOTS - 1)]
+    segment.choices += 1
+    region *= segment.choices <= FREE_CHOICES + (segment.runs >> RUNS_A_CHOICE_SHIFT)
     op.handler = m.cache.handlers[op.kind + handlers.NEAR * is_near + handlers.REGION * region]
     call_handler(op.handler, m, op, clock, lead)
 

@@ -20,6 +20,12 @@ _OTHERS = {
     ir.JUMP: "jump", ir.CONDITIONAL: "conditional", ir.END: "end",
     FILL: "fill", CHOOSE_REGION: "choose_region",
 }  # fmt: skip
+_ACCESSES = {
+    ir.LOAD32: "load32", ir.LOAD16: "load16", ir.LOAD8: "load8", ir.LOAD_MANY: "load_many",
+    ir.LOAD_SIGNED16: "load_signed16", ir.LOAD_SIGNED8: "load_signed8",
+    ir.STORE32: "store32", ir.STORE16: "store16", ir.STORE8: "store8", ir.STORE_MANY: "store_many",
+}  # fmt: skip
+_SUFFIXES = {0: "", hw.EWRAM: "_in_ewram", hw.IWRAM: "_in_iwram", hw.ROM: "_in_rom"}
 _AREAS = {0: 0, ir.SEEN_EWRAM: hw.EWRAM, ir.SEEN_IWRAM: hw.IWRAM, ir.SEEN_ROM: hw.ROM}
 
 
@@ -33,8 +39,7 @@ class Access(NamedTuple):
     @property
     def name(self) -> str:
         """Of its function."""
-        action = "store" if self.kind >= ir.STORE32 else "load"
-        return f"do_{action}{self.kind}{'_near' * self.is_near}_in_{self.area}"
+        return f"do_{'near_' * self.is_near}{_ACCESSES[self.kind]}{_SUFFIXES[self.area]}"
 
 
 def accesses() -> dict[int, Access]:

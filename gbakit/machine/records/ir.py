@@ -110,6 +110,7 @@ class Segment(Record):
     digest: int  # of all that a translation depends on; 0 if it can have none
     slow_runs: int = field(np.uint32)  # how many of its accesses took the slow path
     misses: int = field(np.uint32)  # how often its translation was not ready for what happened
+    choices: int = field(np.uint32)  # how often an access has chosen a handler, since decoding
     ewram_cycles: int = field(np.uint32)  # `Region.cycles`, as it was decoded
     rom_cycles: int = field(np.uint32)
     operations: Any = array(Operation, MOST_OPERATIONS + 1)

@@ -66,29 +66,31 @@ def plain(m: State, area: int, address: int, size: int, stores: bool) -> int:
 
 
 @inline
-def _marks_of_words(m: State, at: int, count: int) -> int:
-    found, first = 0, (at >> 2) & 0xFFFFFF
-    for index in range(count):
-        found |= m.marks32[first + index]
-    return found
-
-
-@inline
 def plain_block(m: State, address: int, count: int, stores: bool) -> int:
     """`plain` for many words in a row."""
     at = _place(m, ANYWHERE, address, 4, 4 * count, stores)
     if at < 0:
         return -1
-    found = _marks_of_words(m, min(at, ROM_AT), count if at < ROM_AT else 1)
+    found, first = 0, (min(at, ROM_AT) >> 2) & 0xFFFFFF
+    for index in range(count if at < ROM_AT else 1):
+        found |= m.marks32[first + index]
     return -1 if found & slow_marks(4, stores) else at
 
 
 @inline
+def _marks_near(m: State, at: int) -> int:
+    """All those of FEW_WORDS words, and of one before or after them."""
+    near, first = m.marks64, (at >> 3) & 0xFFFFFF
+    found = near[first] | near[first + 1] | near[first + 2] | near[first + 3] | near[first + 4]
+    return (found | (found >> 32)) & hw.WORD
+
+
+@inline
 def plain_words(m: State, area: int, address: int, count: int, stores: bool) -> int:
-    """The same for a few. It looks at FEW_WORDS at once, and further only if one has a mark."""
+    """The same for a few. It looks at them one by one only if there is a mark near them."""
     at, slow = _place(m, area, address, 4, 4 * count, stores), slow_marks(4, stores)
     first = min(at, ROM_AT)
-    if at < 0 or (count <= FEW_WORDS and not _marks_of_words(m, first, FEW_WORDS) & slow):
+    if at < 0 or (count <= FEW_WORDS and not _marks_near(m, first) & slow):
         return at
     index, end = first >> 2, (first >> 2) + (count if at < ROM_AT else 1)
     while index < end:

@@ -106,8 +106,7 @@ def _feed_fifo(m: State, channel: Channel) -> bool:
         return False
     for index in range(dma.FIFO_WORDS):
         channel.latch = m.words[(at >> 2) + index]
-        apu.push(m.apu, m.io, fifo, channel.latch, 0xFFFF)
-        apu.push(m.apu, m.io, fifo, channel.latch >> 16, 0xFFFF)
+        apu.push(m.apu, m.io, fifo, channel.latch, hw.WORD)
     channel.source, channel.left = channel.source + 4 * dma.FIFO_WORDS, 0
     m.clock += cycles
     return True

@@ -263,6 +263,7 @@ def _note_fill(m: State, slot: int, arithmetic: int) -> None:
 
 @compiled
 def _choose_handlers(m: State, segment: Segment) -> None:
+    segment.choices = 0
     for index in range(segment.count):
         op = segment.operations[index]
         is_access = ir.LOAD32 <= op.kind <= ir.LOAD_MANY or ir.STORE32 <= op.kind <= ir.STORE_MANY
