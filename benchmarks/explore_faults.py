@@ -1,8 +1,9 @@
-"""How many planted faults `gbakit explore` finds, beside random buttons with as many frames.
+"""How many planted faults `gbakit explore` finds, beside random buttons with as much time.
 
-    python benchmarks/explore_faults.py [--frames N] [--seed N] [--fresh] [GAME...]
+    python benchmarks/explore_faults.py [--seconds N] [--jobs N] [--seed N] [--fresh] [GAME...]
 
-Each fault replaces one line of a copy of a game. A game's faults share one copy and one search.
+Each fault replaces one line of a copy of a game. A game's faults share one copy and one search,
+which ends when all are found. The table gives the seconds that each took.
 """
 
 import argparse
@@ -10,14 +11,18 @@ import random
 import re
 import shutil
 import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from gbakit import kit
 from gbakit.explore import explore
+from gbakit.explore.exploration import Progress
 from gbakit.explore.presses import Press
 from gbakit.explore.responsiveness import responds
-from gbakit.explore.search_console import Aims, Player
+from gbakit.explore.search_console import Aims, Event, Player
 from gbakit.playthrough.suite import Suite
 
 
@@ -48,7 +53,7 @@ FAULTS = (
           "bl wave_row; ldr r0, [r0, #WAVE_LETTERS]",
           "cmp r1, #4; beq .; bl wave_row; ldr r0, [r0, #WAVE_LETTERS]", "stuck"),
     Fault("tactics", "an item taken, worn and dropped", "items.s",
-          "movlo r1, #-1", "movlo r1, #-1; strlo r1, [r1, #-2]", "unmapped-address"),
+          "movlo r1, #-1", "movlo r1, #-1; strlo r1, [r1, #-2]", "zero-address"),
     Fault("tactics", "foes felled until a level is gained", "growth.s",
           "put r1, levels_gained", "put r1, levels_gained + 1", "misaligned-store"),
     Fault("haystack", "400 coins earned, and the scythe bought", "shop.s",
@@ -74,6 +79,22 @@ FRESH = (
 # fmt: on
 
 
+@dataclass
+class Found:
+    """When each thing was first seen, by what it shows as, and the frames played in all."""
+
+    seconds: dict[str, float] = field(default_factory=dict)
+    frames: int = 0
+
+    def note(self, events: Iterable[Event], seconds: float) -> None:
+        self.seconds = dict.fromkeys(map(name_of, events), seconds) | self.seconds
+
+    def text(self, name: str) -> str:
+        if name in self.seconds:
+            return f"{self.seconds[name]:.0f} s"
+        return f"not in {self.frames / 1e6:.1f} million frames"
+
+
 def plant(faults: list[Fault], folder: Path) -> Path:
     source = kit.program(faults[0].game)
     shutil.copytree(source.parent, folder, dirs_exist_ok=True)
@@ -87,44 +108,75 @@ def plant(faults: list[Fault], folder: Path) -> Path:
     return folder / source.name
 
 
-def random_buttons(source: Path, rules: list[str], frames: int, seed: int) -> set[str]:
-    """Any buttons, each set held for 1 to 30 frames, with a new game every five minutes."""
-    player, rng = Player(Suite().program(source), None, Aims(always=rules)), random.Random(seed)
-    start, found = player.gba.snapshot(), set()
-    while player.frames < frames:
-        player.restore(start)
-        end = min(frames, player.frames + 18_000)
-        while player.frames < end:
-            keys = rng.getrandbits(10) & (0x3FF if rng.random() < 0.1 else 0x3F3)
-            events = player.play(Press(keys, rng.randint(1, 30)))[1]
-            found |= {each.finding.name if each.finding else each.condition for each in events}
-            if player.gba.has_crashed or any(each.ends_play for each in events):
-                break
-        else:
-            found |= set() if responds(player) else {"stuck"}
+def name_of(event: Event) -> str:
+    return event.finding.name if event.finding else event.condition or event.kind
+
+
+def search(source: Path, wanted: set[str], given: argparse.Namespace) -> Found:
+    found = Found()
+
+    def note(progress: Progress) -> None:
+        found.frames = progress.frames
+        found.note(progress.events, progress.seconds)
+        if wanted <= found.seconds.keys():
+            raise KeyboardInterrupt
+
+    budget = {"seconds": given.seconds, "seed": given.seed, "jobs": given.jobs}
+    explore(source, always=rules(wanted), on_progress=note, **budget)
     return found
 
 
+def random_buttons(source: Path, wanted: set[str], given: argparse.Namespace) -> Found:
+    """Any buttons, each set held for 1 to 30 frames, with a new game every five minutes.
+
+    Its games share nothing, so one core plays for as long as all the jobs would together.
+    """
+    began, rng, found = time.process_time(), random.Random(given.seed), Found()
+    player = Player(Suite().program(source), None, Aims(always=rules(wanted)))
+    start, seconds = player.gba.snapshot(), 0.0
+    while seconds < given.seconds and not wanted <= found.seconds.keys():
+        player.restore(start)
+        events: list[Event] = []
+        for _ in range(12):
+            keys = (
+                rng.getrandbits(10) & (0x3FF if rng.random() < 0.1 else 0x3F3) for _ in range(97)
+            )
+            presses = tuple(Press(each, rng.randint(1, 30)) for each in keys)
+            events += (event for _, new in player.playing(presses) for event in new)
+            if player.gba.has_crashed or any(event.ends_play for event in events):
+                break
+        else:
+            events += [] if responds(player) else [Event("stuck")]
+        seconds, found.frames = (time.process_time() - began) / given.jobs, player.frames
+        found.note(events, seconds)
+    return found
+
+
+def rules(wanted: set[str]) -> list[str]:
+    return sorted(each for each in wanted if " " in each)
+
+
 def main() -> None:
+    ways = {"explore": search, "random": random_buttons}
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("games", nargs="*")
-    options.add_argument("--frames", type=int, default=450_000)
+    options.add_argument("--seconds", type=float, default=60)
+    options.add_argument("--jobs", type=int, default=2)
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--fresh", action="store_true", help="plant the second set")
+    options.add_argument("--only", choices=ways)
     given = options.parse_args()
-    print("| Game | The fault needs | explore | Random buttons |\n|---|---|---|---|")
+    names = [given.only] if given.only else list(ways)
+    print("| Game | The fault needs |", " | ".join(names), "|\n|" + "---|" * (2 + len(names)))
     planted = FRESH if given.fresh else FAULTS
     for game in given.games or dict.fromkeys(fault.game for fault in planted):
         faults = [fault for fault in planted if fault.game == game]
-        rules = [fault.shows_as for fault in faults if " " in fault.shows_as]
         with tempfile.TemporaryDirectory() as folder:
-            source = plant(faults, Path(folder))
-            result = explore(source, always=rules, frames=given.frames, seed=given.seed)
-            by_chance = random_buttons(source, rules, given.frames, given.seed)
-        found = {f.finding.name if f.finding else f.condition or f.kind for f in result.faults}
+            source, wanted = plant(faults, Path(folder)), {fault.shows_as for fault in faults}
+            results = [ways[name](source, wanted, given) for name in names]
         for fault in faults:
-            marks = ("found" if fault.shows_as in each else "" for each in (found, by_chance))
-            print(f"| `{game}` | {fault.needs} |", " | ".join(marks), "|", flush=True)
+            marks = " | ".join(each.text(fault.shows_as) for each in results)
+            print(f"| `{game}` | {fault.needs} | {marks} |", flush=True)
 
 
 if __name__ == "__main__":

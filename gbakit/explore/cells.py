@@ -3,10 +3,11 @@
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gbakit.console.interface import Snapshot
 from gbakit.console.packed_snapshots import Packed, Packer
-from gbakit.explore.presses import Presses, Style, joined
+from gbakit.explore.presses import Presses, Style, joined, length_of
 
 _SNAPSHOT_BYTES = 256 << 20
 
@@ -19,6 +20,13 @@ class Cell:
     presses: Presses
     frames: int
     style: Style | None = None
+    press_count: int = 0  # from the root, as they would be written
+
+    def after(self, presses: Presses, style: Style | None = None) -> "Cell":
+        count = len(joined(self.presses[-1:] + presses)) - bool(self.presses)
+        return Cell(
+            self, presses, self.frames + length_of(presses), style, self.press_count + count
+        )
 
     def lineage(self) -> Iterator["Cell"]:
         cell: Cell | None = self
@@ -26,8 +34,22 @@ class Cell:
             yield cell
             cell = cell.parent
 
+    def last_presses(self, count: int) -> Presses:
+        presses: Presses = ()
+        for cell in self.lineage():
+            if len(presses := cell.presses + presses) >= count:
+                break
+        return presses[-count:]
+
     def route(self) -> Presses:
         return joined(press for cell in reversed([*self.lineage()]) for press in cell.presses)
+
+
+class Way(NamedTuple):
+    """A snapshot, or None for the root's, and the presses that lead from it to a cell."""
+
+    packed: Packed | None
+    presses: Presses
 
 
 class Snapshots:
@@ -41,14 +63,16 @@ class Snapshots:
     def pack(self, snapshot: Snapshot) -> Packed:
         return self._packer.pack(snapshot)
 
-    def nearest(self, cell: Cell) -> tuple[Snapshot, Presses]:
-        """A snapshot, and the presses that lead from it to the cell."""
+    def unpack(self, packed: Packed | None) -> Snapshot:
+        return self._packer.unpack(packed) if packed else self._root
+
+    def way_to(self, cell: Cell) -> Way:
         presses: Presses = ()
         for each in cell.lineage():
             if packed := self._kept.get(each):
-                return self._packer.unpack(packed), presses
+                return Way(packed, presses)
             presses = each.presses + presses
-        return self._root, presses
+        return Way(None, presses)
 
     def keep(self, cell: Cell, packed: Packed | None) -> None:
         if packed and cell not in self._kept:

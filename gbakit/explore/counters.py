@@ -1,13 +1,14 @@
 """Picks out the words that count something, such as a score or the bricks that are left.
 
-One is known by taking longer to reach the further it goes, and by changing mostly that way.
+One is known by taking longer to reach the further it goes, or by coming to each new value from the
+same side.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gbakit.explore.novelty import Array, MemoryModel
+from gbakit.explore.novelty import Array, MemoryModel, as_one
 
 
 class Counters(NamedTuple):
@@ -19,12 +20,11 @@ class Counters(NamedTuple):
 
 
 def judge_counters(
-    words: Array, values: Array, depths: np.ndarray, model: MemoryModel, variables: Array
+    words: Array, values: Array, ways: Array, depths: np.ndarray, model: MemoryModel
 ) -> Counters:
-    """Each feature is a word's value, first reached after `depths` frames.
+    """Each feature is a word's value, first reached after `depths` frames by a step of `ways`.
 
-    `variables` numbers the variable that each word of memory is part of. However many counters an
-    array seems to hold, together they count as one.
+    However many counters an array seems to hold, together they count as one.
     """
     unique, word, sizes = np.unique(words, return_inverse=True, return_counts=True)
 
@@ -38,14 +38,14 @@ def judge_counters(
     x, y = ranks - mean(ranks)[word], depths - mean(depths)[word]
     variance = mean(y * y)
     correlation = mean(x * y) / (mean(x * x) * variance + 1e-9) ** 0.5
-    trend = np.maximum(correlation**2, correlation * model.drift[unique])
+    drift = mean(ways) * sizes / (sizes + 2)
+    is_steady = drift**2 > correlation**2
+    trend = np.maximum(np.maximum(correlation**2, drift**2), correlation * mean(ways))
     span = (12 * variance) ** 0.5
     evidence = np.minimum((sizes - 1) / 4, 1) * np.minimum(span / 400, 1)
     likeness = (trend * evidence) ** 3 * ~model.is_clock[unique]
-
-    variable = variables[unique]
-    best = np.zeros(variable.max(initial=0) + 1)
-    np.maximum.at(best, variable, likeness)
-    likeness *= best[variable] / (np.bincount(variable, likeness)[variable] + 1e-9)
-    behind = np.where(correlation[word] > 0, sizes[word] - 1 - ranks, ranks)
+    likeness = as_one(likeness, model.variables[unique])
+    behind = np.where(
+        np.where(is_steady, drift, correlation)[word] > 0, sizes[word] - 1 - ranks, ranks
+    )
     return Counters(likeness[word], behind, (span / sizes)[word])

@@ -4,7 +4,6 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,8 +18,8 @@ from gbakit.console.interface import Snapshot
 from gbakit.debug.coverage.visits import Coverage, FileCoverage
 from gbakit.errors import GbakitError, InputError, ProgramError
 from gbakit.explore.presses import Presses, length_of
-from gbakit.explore.responsiveness import responds
-from gbakit.explore.search import ROLLOUT_PAIRS, Search, Worker
+from gbakit.explore.rollouts import Worker
+from gbakit.explore.search import MOST_WORKERS, Search
 from gbakit.explore.search_console import Aims, Event, Kind, Player
 from gbakit.explore.shrinking import Shrinker
 from gbakit.playthrough.runner import Playthrough
@@ -28,7 +27,7 @@ from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite, choose_one
 from gbakit.program import Program
 
-_SHRINKING_FRAMES = 400_000  # for a route; faults share as many, or half of what the search took
+_SHRINKING_FRAMES = 600_000  # for a route; faults share as many, or half of what the search took
 
 
 @dataclass(frozen=True)
@@ -86,6 +85,7 @@ class Progress(NamedTuple):
     frames: int
     states: int
     found: int
+    events: tuple[Event, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -153,29 +153,29 @@ def search_from(
     on_progress: Callable[[Progress], object] = lambda _: None,
 ) -> Exploration:
     watch, result = Stopwatch(budget), Exploration(program, start)
-    jobs = min(budget.jobs or processors(), ROLLOUT_PAIRS)
+    jobs = min(budget.jobs or processors(), MOST_WORKERS)
     with ExitStack() as stack:
         workers = [stack.enter_context(closing(Worker(program, start, aims))) for _ in range(jobs)]
-        snapshot, player = play_start(workers[0].traced, start), workers[0].plain
+        player = workers[0].player
+        snapshot = play_start(player, start)
         player.restore(snapshot)
         at_once = player.events_now() if start else []
-        seek_stuck = aims.reach is None and responds(player)
-        search = Search(workers, snapshot, aims, budget.seed, seek_stuck)
+        search = stack.enter_context(closing(Search(workers, snapshot, aims, budget.seed)))
         search.found |= {event.key: (event, ()) for event in at_once}
-        threads = stack.enter_context(ThreadPoolExecutor(jobs))
         try:
             while ("goal", aims.reach) not in search.found and not watch.is_over(search.frames):
+                search.round()
+                events = tuple(event for event, _ in search.found.values())
                 on_progress(
-                    Progress(watch.seconds, search.frames, search.states, len(search.found))
+                    Progress(watch.seconds, search.frames, search.states, len(events), events)
                 )
-                search.round(threads)
         except KeyboardInterrupt:
             result.was_interrupted = True
-        threads.shutdown(cancel_futures=True)
+        search.close()
         result.frames, result.states = search.frames, search.states
         if program.lines and aims.reach is None:
             coverage = Coverage()
-            coverage.add_visits(workers[0].traced.gba, search.visits)
+            coverage.add_visits(player.gba, search.visits)
             result.coverage = [file for file in coverage.files() if not file.is_library]
         left = max(watch.allowed - watch.seconds, watch.allowed / 6 + 1)
         _shrink(player, snapshot, search, result, time.monotonic() + left)

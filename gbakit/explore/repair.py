@@ -149,8 +149,8 @@ class Repair:
     def _play(self, origin: _Node, moves: Moves, then: Moves = ()) -> _Node:
         """Play moves until one fails, the goal is met or the score stalls. Gives the last state."""
         player, gba = self._player, self._player.gba
-        snapshot, presses = self._snapshots.nearest(origin)
-        player.restore(snapshot, presses)
+        packed, presses = self._snapshots.way_to(origin)
+        player.restore(self._snapshots.unpack(packed), presses)
         player.frames += length_of(presses)
         node = best = origin
         unsaved = length_of(presses)
@@ -166,7 +166,7 @@ class Repair:
             except _GivenUp:
                 break
             frames = length_of(presses)
-            node = _Node(node, presses, node.frames + frames, None, move, moves[at + 1 :] + then)
+            node = _Node(node, presses, node.frames + frames, None, 0, move, moves[at + 1 :] + then)
             node.held, node.is_goal = gba.keys, any(event.kind == "goal" for event in events)
             node.score = self._score(node)
             unsaved += frames

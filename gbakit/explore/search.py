@@ -1,243 +1,217 @@
-"""The search, in rounds. A round's rollouts share nothing, so any cores give one result."""
+"""The search, in rounds. One is played while the last is merged, and the next chosen.
+
+That order is fixed and rollouts share nothing, so any number of cores gives one result.
+"""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from operator import itemgetter
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
+from threading import local
 from typing import NamedTuple
 
 import numpy as np
 
 from gbakit.console.interface import Snapshot
-from gbakit.console.packed_snapshots import Packed
-from gbakit.explore.archive import Archive, Shares
+from gbakit.explore.archive import Archive, Choice, Shares
 from gbakit.explore.cells import Cell, Snapshots
-from gbakit.explore.novelty import Array, Change, MemoryModel, changed_words
-from gbakit.explore.presses import Press, Presses, Style, again, length_of, rhythm
-from gbakit.explore.responsiveness import responds
-from gbakit.explore.search_console import Aims, Event, Player
-from gbakit.playthrough.script import Scenario
-from gbakit.program import Program
+from gbakit.explore.novelty import Array, Features, MemoryModel
+from gbakit.explore.presses import (
+    Press,
+    Presses,
+    Style,
+    again,
+    first_frames,
+    length_of,
+    varied,
+)
+from gbakit.explore.rollouts import Outcome, Rollout, Task, Worker
+from gbakit.explore.search_console import Aims, Event
+from gbakit.explore.stages import Stages
+from gbakit.machine.press_sequence import MOST_PRESSES
 
-_NO_WORDS: Array = np.zeros(0, np.int64)
-ROLLOUT_PAIRS = 8  # in a round
-# One pair goes on from the newer of its last two ends: some things only come with time.
-_WALK_ROUNDS = 40
-_STUCK_CHANCE = 1 / 8  # that a pair's last state is tried for whether it responds
-# In a game of long scenes that is slow, so it may take only these frames, and a share of the rest.
-_STUCK_FRAMES, _STUCK_SHARE = 8000, 0.1
+_FEWEST_TASKS, _MOST_TASKS = 5, 24  # in a round
+_FEATURES_A_TASK = 12_000  # choosing takes longer the more there are, so rounds grow with them
+_ROUNDS_AT_ONCE = 2
+MOST_WORKERS = 8
+# One task goes on from the newer of its last two ends: some things only come with time.
+_WALK_FRAMES = 8000
+_WAIT_CHANCE = 0.15  # that twins first let whatever comes and goes come round
+# In a game of long scenes, trying for a stuck state is slow. So it may take only these frames,
+# and a share of the rest.
+_STUCK_FRAMES, _STUCK_SHARE = 8000, 0.05
 
 
 class _Mix(NamedTuple):
     """How much the search does of each thing."""
 
     shares: Shares
-    walk_frames: int
-    singly: float  # the chance that a new style presses one thing at a time
+    walk_frames: int  # for each task of a round
+    singles: float  # the chance that a new style presses one thing at a time
     again: float  # the chance that a rollout repeats the presses that led to its cell
+    borrowed: float  # the chance that it plays presses that once led to new code
+    press_cost: int  # frames that a route may take longer for each press that it saves
 
 
-_FOR_A_GOAL = _Mix(Shares(0.15, 0.2), 50, 0.1, 0.1)  # which is most often a place
-_FOR_FAULTS = _Mix(Shares(2.5, 0.7), 200, 0.25, 0.25)
-
-
-@dataclass
-class _Outcome:
-    """What two rollouts from one cell found."""
-
-    packed: Packed | None = None
-    frames: int = 0
-    stuck_frames: int = 0
-    ends: list[tuple[float, Cell]] = field(default_factory=list)  # with how new their way was
-    candidates: list[tuple[Cell, Array, bool]] = field(default_factory=list)
-    seen: list[Array] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    same: Array = field(default_factory=_NO_WORDS.copy)
-    different: Array = field(default_factory=_NO_WORDS.copy)
-    visits: list[Array] = field(default_factory=list)
-    events: list[tuple[Event, Cell]] = field(default_factory=list)
-
-
-class Worker:
-    """A thread's two consoles: `traced` adds the code that it runs to `visits`."""
-
-    def __init__(self, program: Program, start: Scenario | None, aims: Aims) -> None:
-        self.plain, self.traced = Player(program, start, aims), Player(program, start, aims)
-        self.visits = self.traced.gba.machine.tracing.new_visits()
-        self.traced.gba.machine.tracing.note_reach(self.visits)
-
-    def forget(self, where: Array) -> None:
-        """Take some code out of `visits` again."""
-        if len(where):
-            self.visits[where] = 0
-            self.traced.gba.machine.tracing.note_reach(self.visits)
-
-    @property
-    def frames(self) -> int:
-        return self.plain.frames + self.traced.frames
-
-    def close(self) -> None:
-        self.plain.gba.close()
-        self.traced.gba.close()
+_FOR_A_GOAL = _Mix(Shares(0.15, 0.1, 0.05), 10, 0.07, 0.1, 0.03, 5)  # which is most often a place
+_FOR_FAULTS = _Mix(Shares(2.5, 1.2, 1.2), 25, 0.4, 0.25, 0.15, 0)
 
 
 class Search:
     """`found` has, for each event's key, the event and the shortest presses that bring it about."""
 
-    def __init__(
-        self, workers: list[Worker], start: Snapshot, aims: Aims, seed: int, seek_stuck: bool
-    ) -> None:
+    def __init__(self, workers: list[Worker], start: Snapshot, aims: Aims, seed: int) -> None:
+        """The first worker has played up to `start`."""
         self.frames = self._stuck_frames = 0
         self.found: dict[tuple[str, str], tuple[Event, Presses]] = {}
-        #: The coverage of all rounds so far, as the machine's tracing keeps it.
-        self.visits = workers[0].visits.copy()
-        root = Cell(None, (), 0)
-        self._hinted, self._seek_stuck = bool(aims.by), seek_stuck
-        self.model = MemoryModel(len(workers[0].plain.memory()), self._hinted)
+        #: The code that has run so far, as the machine's tracing keeps it.
+        self.visits = workers[0].player.gba.machine.tracing.new_visits()
+        self.visits[workers[0].new_code()] = 1
+        root, player = Cell(None, (), 0), workers[0].player
+        self._seek_stuck = aims.reach is None and workers[0].responds()
         self._mix = _FOR_A_GOAL if aims.reach else _FOR_FAULTS
-        self._archive = Archive(root, self.model, workers[0].plain.variables(), self._mix.shares)
-        self._snapshots, self._walker = Snapshots(start), None if self._hinted else root
-        self._rng, self._workers = np.random.default_rng(seed), workers
-        self._follows_code = aims.reach is None or not aims.by
+        self.model = MemoryModel(
+            np.arange(len(aims.by)) if aims.by else player.variables(), bool(aims.by)
+        )
+        self._archive = Archive(root, self.model, self._mix.shares)
+        self._snapshots, self._walker = Snapshots(start), None if aims.by else root
+        self._stages = Stages(player.goal_words)
+        self._rng, self._random = np.random.default_rng(seed), random.Random(seed)
+        self._rounds: deque[list[Future[Outcome]]] = deque()
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in workers:
-            worker.visits[:] = self.visits
-            worker.traced.gba.machine.tracing.note_reach(worker.visits)
             self._idle.put(worker)
+        self._own = local()
+        self._threads = ThreadPoolExecutor(len(workers))
+
+    def close(self) -> None:
+        """Wait for the rollouts that are under way, so that their consoles are free."""
+        self._threads.shutdown(cancel_futures=True)
 
     @property
     def states(self) -> int:
         return len(self._archive)
 
-    def round(self, threads: ThreadPoolExecutor) -> None:
-        chosen = self._archive.choose(self._rng, ROLLOUT_PAIRS - bool(self._walker))
-        if self._walker:
-            chosen.insert(0, (self._walker, self._mix.walk_frames))
-        cells, frames = zip(*chosen, strict=True)
-        seeds = self._rng.integers(1 << 62, size=len(cells)).tolist()
-        outcomes = list(threads.map(self._roll_out_twice, cells, frames, seeds))
-        for cell, outcome in zip(cells, outcomes, strict=True):
-            self._merge(cell, outcome)
-        if self._walker:
-            ends = outcomes[0].ends if self._rng.random() > 1 / _WALK_ROUNDS else []
-            self._walker = max(ends, key=itemgetter(0))[1] if ends else cells[1]
-        if changes := [change for outcome in outcomes for change in outcome.changes]:
-            same = np.concatenate([outcome.same for outcome in outcomes])
-            different = np.concatenate([outcome.different for outcome in outcomes])
-            altered = self.model.learn(changes, same, different)
-            if len(altered):
-                # Word 0 has the family of all the hints together.
-                self._archive.forget(np.append(altered, 0) if self._hinted else altered)
+    def round(self) -> None:
+        while len(self._rounds) < _ROUNDS_AT_ONCE:
+            self._rounds.append([self._threads.submit(self._perform, t) for t in self._tasks()])
+        self._merge([future.result() for future in reversed(self._rounds.popleft())][::-1])
 
-    def _merge(self, cell: Cell, outcome: _Outcome) -> None:
-        self.frames += outcome.frames
-        self._stuck_frames += outcome.stuck_frames
-        self._snapshots.keep(cell, outcome.packed)
-        for slots in outcome.seen:
-            self._archive.count(slots)
-        is_new = False
-        for where in outcome.visits:
-            is_new |= not self.visits[where].all()
-            for visits in (self.visits, *(worker.visits for worker in self._workers)):
-                visits[where] = 1
-        for candidate, features, has_new_code in outcome.candidates:
-            self._archive.offer(candidate, features, has_new_code and is_new)
-        for event, last in outcome.events:
+    def _perform(self, task: Task) -> Outcome:
+        if not hasattr(self._own, "worker"):
+            self._own.worker = self._idle.get()
+        worker: Worker = self._own.worker
+        return worker.perform(task, self._snapshots)
+
+    def _tasks(self) -> list[Task]:
+        count = min(_FEWEST_TASKS + self._archive.features // _FEATURES_A_TASK, _MOST_TASKS)
+        chosen = self._archive.choose(self._rng, count - bool(self._walker), self._stages.astray())
+        if self._walker:
+            chosen.insert(0, Choice(self._walker, self._mix.walk_frames * count))
+        may_try_stuck = self._seek_stuck and ("stuck", "") not in self.found
+        may_try_stuck &= self._stuck_frames <= _STUCK_FRAMES + _STUCK_SHARE * self.frames
+        return [
+            Task(
+                cell,
+                self._snapshots.way_to(cell),
+                self._twins(cell, frames, is_open),
+                may_try_stuck,
+                self._random.getrandbits(32),
+            )
+            for cell, frames, is_open in chosen
+        ]
+
+    def _twins(self, cell: Cell, frames: int, is_open: bool) -> tuple[tuple[Style, Presses], ...]:
+        rng, mix = self._random, self._mix
+        own, other = cell.style or Style.drawn(rng, mix.singles), Style.drawn(rng, mix.singles)
+        if rng.random() < mix.singles * (1 if is_open else 0.25):
+            own, other = Style.tapping(rng), Style.tapping(rng)
+        luck = rng.random()
+        if luck < mix.borrowed and (lender := self._archive.with_new_code(rng)).presses:
+            plan = varied(rng, lender.last_presses(rng.choice((2, 4, 8, 16, 32))), own)
+            plan += own.presses(rng, own.rhythm(rng, frames - length_of(plan)))[
+                : MOST_PRESSES - len(plan)
+            ]
+        elif luck > 1 - mix.again and cell.presses:
+            plan = again(rng, cell.presses, own.rhythm(rng, frames))
+        else:
+            plan = own.presses(rng, own.rhythm(rng, frames))
+        twin = other.presses(rng, [press.frames for press in plan])
+        if rng.random() < _WAIT_CHANCE and len(plan) < MOST_PRESSES:
+            wait = Press(0, rng.randint(8, 50))
+            waits = (wait,) * min(rng.randint(1, 4), MOST_PRESSES - len(plan))
+            plan, twin = waits + plan, waits + twin
+        return (own, plan), (other, twin)
+
+    def _merge(self, outcomes: list[Outcome]) -> None:
+        for outcome in outcomes:
+            self.frames += outcome.frames
+            self._stuck_frames += outcome.stuck_frames
+            self._snapshots.keep(outcome.rollouts[0].cell, outcome.packed)
+        rollouts = [rollout for outcome in outcomes for rollout in outcome.rollouts]
+        for rollout in rollouts:
+            self._note_events(rollout)
+        # The presses of all the rollouts are numbered in one row, as steps.
+        counts = [len(rollout.presses) for rollout in rollouts]
+        firsts = np.cumsum([0, *counts])
+        features = self._learn(outcomes, rollouts, firsts)
+        of_rollout = np.repeat(np.arange(len(rollouts)), counts)
+        novelty = self._archive.count(features.slots, of_rollout[features.steps], len(rollouts))
+
+        def cell_after(step: int) -> Cell:
+            return rollouts[of_rollout[step]].cell_after(step - firsts[of_rollout[step]])
+
+        costs = np.array([cost for each in rollouts for cost in self._costs(each)], np.int32)
+        self._archive.offer(features, costs, self._steps_to_new_code(rollouts, firsts), cell_after)
+        if self._walker:
+            self._walk_on(rollouts, novelty)
+
+    def _note_events(self, rollout: Rollout) -> None:
+        for frames, event in rollout.events:
             known = self.found.get(event.key)
-            if known is None or last.frames < length_of(known[1]):
+            if known is None or rollout.cell.frames + frames < length_of(known[1]):
+                last = rollout.cell.after(first_frames(rollout.plan, frames))
                 self.found[event.key] = event, last.route()
 
-    def _roll_out_twice(self, cell: Cell, frames: int, seed: int) -> _Outcome:
-        """Twins keep one rhythm and press different buttons, to show what the buttons affect."""
-        worker = self._idle.get()
-        try:
-            rng, outcome = random.Random(seed), _Outcome()
-            player = worker.traced if self._follows_code else worker.plain
-            snapshot, presses = self._snapshots.nearest(cell)
-            if presses:
-                worker.plain.restore(snapshot, presses)
-                snapshot = worker.plain.gba.snapshot()
-                outcome.packed = self._snapshots.pack(snapshot)
-            before, lengths, ends = worker.frames, rhythm(rng, frames), []
-            try_stuck = rng.random() < _STUCK_CHANCE
-            styles = (
-                cell.style or Style.drawn(rng, self._mix.singly),
-                Style.drawn(rng, self._mix.singly),
-            )
-            plans = [tuple(Press(each.keys(rng), n) for n in lengths) for each in styles]
-            if cell.presses and rng.random() < self._mix.again:
-                plans[0] = again(rng, cell.presses, lengths)
-            for style, plan in zip(styles, plans, strict=True):
-                player.restore(snapshot)
-                first = player.memory()
-                steps = self._roll_out(player, cell, style, plan, outcome)
-                if len(steps) == len(plan):
-                    ends.append(player.memory())
-                    outcome.ends.append((self._archive.novelty(outcome.seen[-1]), steps[-1][0]))
-                    # Above all where other buttons have made no difference.
-                    if (
-                        self._seek_stuck
-                        and len(ends) == 2
-                        and (try_stuck or (ends[0] == ends[1]).all())
-                    ):
-                        self._try_stuck(worker.plain, player.gba.snapshot(), steps[-1][0], outcome)
-                self._note_candidates(worker, snapshot, steps, outcome)
-            if len(ends) == 2:
-                moved = np.flatnonzero((ends[0] != first) | (ends[1] != first))
-                is_same = ends[0][moved] == ends[1][moved]
-                outcome.same, outcome.different = moved[is_same], moved[~is_same]
-            outcome.frames = worker.frames - before
-            return outcome
-        finally:
-            self._idle.put(worker)
+    def _learn(self, outcomes: list[Outcome], rollouts: list[Rollout], firsts: Array) -> Features:
+        model, tables = self.model, [rollout.changes for rollout in rollouts]
+        lengths = np.array([press.frames for each in rollouts for press in each.presses], np.int32)
+        same = np.concatenate([outcome.same for outcome in outcomes])
+        different = np.concatenate([outcome.different for outcome in outcomes])
+        changes = model.changes(tables, firsts)
+        self._archive.forget(model.learn(changes, lengths, same, different))
+        if model.is_hinted:
+            return model.hint_features(tables)
+        starts = np.array([each.goal_values for each in outcomes for _ in each.rollouts])
+        if self._stages.learn(changes, firsts):
+            self._archive.forget(np.flatnonzero(model.moves))
+        stages = self._stages.of_steps(changes, starts, firsts)
+        self._stages.note(starts[::2], [outcome.parts_met for outcome in outcomes])
+        return model.features(changes, stages)
 
-    def _roll_out(
-        self, player: Player, cell: Cell, style: Style, plan: Presses, outcome: _Outcome
-    ) -> list[tuple[Cell, Array]]:
-        """Play the plan. Gives the state after each press that did not end play, with features."""
-        steps, memory, played, frames = [], player.memory(), list[Press](), cell.frames
-        for press in plan:
-            length, events = player.play(press)
-            played.append(Press(press.keys, length))
-            frames += length
-            here = Cell(cell, tuple(played), frames, style)
-            outcome.events += [(event, here) for event in events]
-            if any(event.ends_play for event in events) or player.gba.has_crashed:
-                break
-            before, memory = memory, player.memory()
-            outcome.changes.append(change := changed_words(before, memory, length))
-            steps.append((here, self.model.features(memory, change)))
-        if steps:
-            outcome.seen.append(np.concatenate([features[0] for _, features in steps]))
+    def _costs(self, rollout: Rollout) -> list[int]:
+        """Of the route to each step."""
+        cell, costs = rollout.cell, []
+        frames, count = cell.frames, cell.press_count
+        last = cell.presses[-1] if cell.presses else Press(-1, 0)
+        for press in rollout.presses:
+            frames, count, last = frames + press.frames, count + (press.keys != last.keys), press
+            costs.append(frames + self._mix.press_cost * count)
+        return costs
+
+    def _steps_to_new_code(self, rollouts: list[Rollout], firsts: Array) -> list[int]:
+        steps = []
+        for rollout, first in zip(rollouts, firsts.tolist(), strict=False):
+            for step, where in rollout.code:
+                if not self.visits[where].all() and step < len(rollout.presses):
+                    steps.append(first + step)
+                self.visits[where] = 1
         return steps
 
-    def _note_candidates(
-        self, worker: Worker, start: Snapshot, steps: list[tuple[Cell, Array]], outcome: _Outcome
-    ) -> None:
-        player, visits, tracing = worker.traced, worker.visits, worker.traced.gba.machine.tracing
-        where = np.flatnonzero(visits != self.visits) if tracing.reached else _NO_WORDS
-        if len(where):  # rare, so play it again to see which presses reached the new code
-            outcome.visits.append(where)
-            worker.forget(where)
-            player.restore(start)
-        for cell, features in steps:
-            has_new_code = False
-            if len(where):
-                known = tracing.reached
-                player.gba.keys = cell.presses[-1].keys
-                player.gba.run(cell.presses[-1].frames)
-                has_new_code = tracing.reached > known
-            better = self._archive.soonest[features[0]] > cell.frames
-            if has_new_code or better.any():
-                outcome.candidates.append((cell, features[:, better], has_new_code))
-        worker.forget(where)
-
-    def _try_stuck(self, player: Player, snapshot: Snapshot, cell: Cell, outcome: _Outcome) -> None:
-        allowed = _STUCK_FRAMES + _STUCK_SHARE * self.frames
-        if ("stuck", "") not in self.found and self._stuck_frames <= allowed:
-            player.restore(snapshot)
-            before = player.frames
-            if not responds(player):
-                outcome.events.append((Event("stuck"), cell))
-            outcome.stuck_frames = player.frames - before
+    def _walk_on(self, rollouts: list[Rollout], novelty: np.ndarray) -> None:
+        ends = [n for n in (0, 1) if rollouts[n].presses == rollouts[n].plan]
+        if ends and self._random.random() > length_of(rollouts[0].plan) / _WALK_FRAMES:
+            best = rollouts[max(ends, key=lambda number: novelty[number])]
+            self._walker = best.cell_after(len(best.presses) - 1)
+        else:
+            self._walker = rollouts[2].cell

@@ -1,7 +1,8 @@
 """One console of the search: plays presses from a snapshot, and notices what they bring about."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -13,11 +14,14 @@ from gbakit.console.interface import Snapshot
 from gbakit.console.sav_files import read_save
 from gbakit.errors import GbakitError, InputError
 from gbakit.explore.novelty import Array
-from gbakit.explore.presses import Press, Presses
-from gbakit.hardware import EWRAM, IWRAM
+from gbakit.explore.presses import Press, Presses, length_of
+from gbakit.explore.watched_reads import NotingConsole, reads_only_memory
+from gbakit.hardware import EWRAM, EWRAM_SIZE, IWRAM, IWRAM_SIZE
+from gbakit.machine.press_sequence import MOST_PRESSES
 from gbakit.playthrough.script import Scenario
 from gbakit.playthrough.suite import Suite
 from gbakit.program import Program
+from gbakit.program.values import syntax as v
 from gbakit.program.values.conditions import check_condition
 from gbakit.program.values.evaluation import Value, Values
 from gbakit.program.values.parsing import parse_value
@@ -25,6 +29,7 @@ from gbakit.program.values.parsing import parse_value
 Kind = Literal["goal", "rule", "finding", "stuck", "stopped"]
 
 _BLOCKS = 64  # in each RAM
+_MOST_GOAL_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -69,17 +74,23 @@ class Player:
         save = read_save(start.save if start else None)
         self.gba = cast(GBA, Suite().console(program, save, start))
         self._allowed = start.allowed if start else frozenset()
-        self._values = Values(self.gba)
+        self._noting, self._sequence = NotingConsole(self.gba), self.gba.machine.sequence
+        self._values, plain = Values(cast(GBA, self._noting)), Values(self.gba)
         #: Each condition, with the truth that makes it an event.
         self._conditions = [
             (self._condition(text), kind == "goal", Event(kind, text))
             for kind, texts in _by_kind(aims)
             for text in texts
         ]
-        self._hints = [self._values.compile(parse_value(text)) for text in aims.by]
-        self._score = self._values.compile(parse_value(aims.score)) if aims.score else None
-        views = (self.gba.machine.ram(region << 24) for region in (IWRAM, EWRAM))
-        self._rams = [np.frombuffer(view, np.uint32) for view in views if view]
+        self._hints = [plain.compile(parse_value(text)) for text in aims.by]
+        self._score = plain.compile(parse_value(aims.score)) if aims.score else None
+        self._each_frame = not self._only_memory([*aims.always, aims.reach])
+        #: Whether the screen must be right after each press.
+        self.draws = self._each_frame or not self._only_memory([*aims.by, aims.score])
+        #: The numbers, as in `ram`, of the variables that the goal names.
+        self.goal_words = self._words_in(aims.reach)
+        parts = _joined_by_and(parse_value(aims.reach)) if aims.reach else []
+        self._goal_parts = [plain.compile(part) for part in parts]
         self._findings_known = 0
         #: Frames played, of any kind.
         self.frames = 0
@@ -90,6 +101,18 @@ class Player:
         check_condition(condition, self._values)
         return compiled
 
+    def _words_in(self, text: str | None) -> Array:
+        self._noting.addresses = []
+        for part in v.walk(parse_value(text)) if text else ():
+            if isinstance(part, v.Target):
+                with suppress(InputError):
+                    self._values.compile(part)()
+        words = {self._sequence.word_at(address) for address in self._noting.addresses}
+        return np.array(sorted(word for word in words if word is not None)[:_MOST_GOAL_WORDS], int)
+
+    def _only_memory(self, texts: list[str | None]) -> bool:
+        return all(reads_only_memory(parse_value(text), self._values) for text in texts if text)
+
     def memory(self) -> Array:
         """The words from which progress is judged: the hints, or else all of RAM."""
         if self._hints:
@@ -97,7 +120,11 @@ class Player:
         return self.ram()
 
     def ram(self) -> Array:
-        return np.concatenate(self._rams)
+        return self._sequence.ram()
+
+    def parts_met(self) -> int:
+        """How many of the conditions that `and` joins in the goal are true."""
+        return sum(_holds(part, True) for part in self._goal_parts)
 
     def score(self) -> float | None:
         try:
@@ -111,66 +138,97 @@ class Player:
         Where the program has no symbols, a block of memory stands for a variable.
         """
         numbers, symbols = [], np.unique([*self.gba.program.symbols.values(), 0])
-        for region, ram in zip((IWRAM, EWRAM), self._rams, strict=True):
-            addresses = (region << 24) + 4 * np.arange(len(ram))
+        for region, size in ((IWRAM, IWRAM_SIZE), (EWRAM, EWRAM_SIZE)):
+            addresses = (region << 24) + np.arange(0, size, 4)
             starts = (
                 symbols[symbols >> 24 == region]
                 if self.gba.program.symbols
-                else addresses[:: len(ram) // _BLOCKS]
+                else addresses[:: len(addresses) // _BLOCKS]
             )
             numbers.append(2 * starts.searchsorted(addresses, "right") + (region == IWRAM))
         return np.concatenate(numbers)
 
-    def restore(self, snapshot: Snapshot, presses: Iterable[Press] = ()) -> None:
+    def restore(self, snapshot: Snapshot, presses: Presses = ()) -> None:
         """Go to a snapshot, and on by presses that were played before."""
         self.gba.restore(snapshot)
-        for press in presses:
-            self.gba.keys = press.keys
-            self.gba.run(press.frames)
+        for at in range(0, len(presses), MOST_PRESSES):
+            self._start(part := presses[at : at + MOST_PRESSES], False, False)
+            while self._sequence.done < len(part):
+                self.gba.advance_sequence()
         self._findings_known = len(self.gba.findings)
 
+    def _start(self, presses: Presses, pauses: bool, notes_changes: bool) -> None:
+        self.gba.keys = presses[-1].keys
+        self._sequence.start(presses, draws=self.draws, pauses=pauses, notes_changes=notes_changes)
+
     def events_now(self) -> list[Event]:
+        self._noting.addresses = []
         return [event for value, truth, event in self._conditions if _holds(value, truth)]
+
+    def playing(
+        self, presses: Presses, pauses: bool = False, notes_changes: bool = False
+    ) -> Iterator[tuple[int, list[Event]]]:
+        """Play up to MOST_PRESSES, or until an event ends play. See `PressSequence`.
+
+        At each of its stops, this gives the frames that lead that far, and the events there.
+        """
+        gba, sequence, watched = self.gba, self._sequence, None
+        first, length, counted, begun = gba.frame, length_of(presses), self.frames, -1
+        self._start(presses, pauses, notes_changes)
+        if self._conditions:
+            watched = None if self._each_frame or self.events_now() else self._noting.addresses
+            sequence.watch(watched)
+        while sequence.done < len(presses):
+            if self._each_frame and begun < (begun := sequence.done):
+                self._values.time_passes()
+            events = []
+            try:
+                gba.advance_sequence()
+                if is_at_end := sequence.is_noticed:
+                    events = self.events_now()
+                    if not self._each_frame and self._noting.addresses != watched:
+                        sequence.watch(watched := self._noting.addresses)
+            except GbakitError as error:
+                events, is_at_end = [Event("stopped", error=error)], False
+            frames, is_over = min(length, gba.frame - first + (not is_at_end)), bool(events)
+            self.frames = counted + frames
+            yield frames, events + self._new_findings()
+            if is_over:
+                break
+
+    def _new_findings(self) -> list[Event]:
+        findings = self.gba.findings
+        new, self._findings_known = findings[self._findings_known :], len(findings)
+        return [Event("finding", finding=each) for each in new if each.name not in self._allowed]
 
     def play(self, press: Press) -> tuple[int, list[Event]]:
         """Hold a press to its end, or until an event ends play. Gives its frames and events."""
-        gba, events, frames = self.gba, list[Event](), 0
-        gba.keys = press.keys
-        first = gba.frame
-        self._values.time_passes()
-        try:
-            if not self._conditions:
-                gba.run(press.frames)
-            while self._conditions and not events and gba.frame - first < press.frames:
-                gba.run(1)
-                events = self.events_now()
-        except GbakitError as error:
-            events, frames = [Event("stopped", error=error)], 1
-        findings = gba.findings
-        new = (each for each in findings[self._findings_known :] if each.name not in self._allowed)
-        events += [Event("finding", finding=each) for each in new]
-        self._findings_known = len(findings)
-        frames = min(press.frames, frames + gba.frame - first)
-        self.frames += frames
-        return frames, events
+        stops = list(self.playing((press,)))
+        return stops[-1][0], [event for _, events in stops for event in events]
 
     def until(
         self, presses: Iterable[Press], wanted: Callable[[Event], bool]
     ) -> tuple[Presses, Event] | None:
         """Play up to a wanted event. Gives the presses that were needed, and the event."""
-        played = []
+        played: list[Press] = []
         for press in presses:
-            frames, events = self.play(press)
-            played.append(Press(press.keys, frames))
-            if event := next(filter(wanted, events), None):
-                return tuple(played), event
-            if any(event.ends_play for event in events):
-                break
+            for frames, events in self.playing((press,)):
+                if event := next(filter(wanted, events), None):
+                    return (*played, Press(press.keys, frames)), event
+                if any(event.ends_play for event in events):
+                    return None
+            played.append(press)
         return None
 
 
 def _by_kind(aims: Aims) -> tuple[tuple[Kind, Sequence[str]], ...]:
     return ("rule", aims.always), ("goal", [aims.reach] if aims.reach else [])
+
+
+def _joined_by_and(condition: v.Expression) -> list[v.Expression]:
+    if isinstance(condition, v.Operation) and condition.operator == "and":
+        return [part for side in condition.operands for part in _joined_by_and(side)]
+    return [condition]
 
 
 def _holds(value: Value, truth: bool) -> bool:

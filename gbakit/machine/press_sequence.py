@@ -98,6 +98,13 @@ class PressSequence:
         rows: np.ndarray = self._changes[: self._numbers.change_count].copy()
         return rows
 
+    @staticmethod
+    def word_at(address: int) -> int | None:
+        """The number of an address's word, if it is in RAM."""
+        if address >> 24 not in _RAMS:
+            return None
+        return address % _RAMS[address >> 24][1] // 4 + IWRAM_WORDS * (address >> 24 == hw.EWRAM)
+
     def ram(self, into: np.ndarray | None = None) -> np.ndarray:
         """A copy of all the words."""
         into = np.empty(RAM_WORDS, np.uint32) if into is None else into
