@@ -1,7 +1,22 @@
 """Where a finding or an error is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+
+class _LateText:
+    """A field of text that may be given as a function, which is called when it is first read."""
+
+    def __get__(self, place: object, _: object = None) -> str:
+        fields = vars(place) if place else {"text": ""}
+        if callable(fields["text"]):
+            fields["text"] = fields["text"]()
+        text: str = fields["text"]
+        return text
+
+    def __set__(self, place: object, text: str | Callable[[], str]) -> None:
+        vars(place)["text"] = text
 
 
 @dataclass(frozen=True)
@@ -14,11 +29,14 @@ class Place:
 
     path: Path | None = None
     line: int = 0
-    text: str = ""
+    text: _LateText = _LateText()
     address: int | None = None
     routine: str = ""
     doubt: str = ""
     column: int = 0
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"text": self.text}
 
     def __str__(self) -> str:
         if self.path is not None:

@@ -164,10 +164,10 @@ class IncidentContext:
         """The line of an instruction, or else its address and disassembly."""
         address, thumb = pc & ~1, bool(pc & 1)
         place = self.program.place(self._original(pc) & ~1, thumb)
-        if not place.text and address >= hw.BIOS_SIZE:
-            text = self.program.kept_disassembly(bytes(self.code.read(address, 4)), address, thumb)
-            return replace(place, text=text)
-        return place
+        if address < hw.BIOS_SIZE or (place.line and place.text):
+            return place
+        in_memory = self.program.disassembly(bytes(self.code.read(address, 4)), address, thumb)
+        return replace(place, text=lambda: place.text or in_memory())
 
     def error(self, name: str, message: str, effect: str, fix: str, at: int = 0) -> Finding:
         return self.finding("error", name, message, effect, fix, at)

@@ -45,7 +45,7 @@ def read(ctx: IncidentContext) -> Finding | None:
 
 
 def _is_compiled(ctx: IncidentContext) -> bool:
-    if not ctx.program.symbols:  # nothing would say so, and a place is slow to disassemble
+    if not ctx.program.symbols:  # nothing would say so
         return False
     place = ctx.place(ctx.pc)
     is_c = place.path is not None and place.path.suffix.lower() in (".c", ".h", ".cpp", ".cc")

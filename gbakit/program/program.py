@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -233,22 +233,22 @@ class Program:
                 code = self.disassemble(address, thumb)
                 doubt = tr("{note}; the program has `{code}` here", note=doubt, code=code)
             return replace(found, text=text, address=address, routine=name, doubt=doubt)
-        if thumb is None:
-            return Place(text=self.disassemble(address), address=address, routine=name)
-        text = self.kept_disassembly(self.bytes_at(address & ~1, 4), address & ~1, thumb)
-        return Place(text=text, address=address, routine=name)
+        return Place(text=self._disassembly_at(address, thumb), address=address, routine=name)
 
     def disassemble(self, address: int, thumb: bool | None = None) -> str:
         """The instruction that the ROM has for `address`, or "" if it has none."""
+        return self._disassembly_at(address, thumb)()
+
+    def _disassembly_at(self, address: int, thumb: bool | None) -> Callable[[], str]:
         if thumb is None:
             kind = self.kind_at(address)
             thumb = kind == "thumb" or (kind != "arm" and (address & 3) != 0)
-        return disassemble(self.bytes_at(address & ~1, 4), address & ~1, thumb)
+        return self.disassembly(self.bytes_at(address & ~1, 4), address & ~1, thumb)
 
-    def kept_disassembly(self, code: bytes, address: int, thumb: bool) -> str:
-        """Kept, since importing the disassembler takes as long as 500 frames do."""
+    def disassembly(self, code: bytes, address: int, thumb: bool) -> Callable[[], str]:
+        """Put off and kept, since importing the disassembler takes as long as 500 frames do."""
         question = ("disassembly", code, address, thumb)
-        return self.kept.answer(question, lambda: disassemble(code, address, thumb))
+        return partial(self.kept.answer, question, partial(disassemble, code, address, thumb))
 
     def bytes_at(self, address: int, count: int) -> bytes:
         """The ROM's bytes for `address`; for a section in RAM, its first values."""

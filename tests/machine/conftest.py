@@ -1,7 +1,7 @@
 import pytest
 
 from gbakit import GBA
-from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.hot_segments import merge, unpack
 from gbakit.machine.recompiler.object_files import recompile
 from gbakit.mgba import MGBA
 from gbakit.program import Program
@@ -67,15 +67,15 @@ def recompiled_agrees():
 
     def played(program, frames, keys, code=None):
         gba = GBA(Program.load(program.path), recompile=False)
-        arrays = gba.machine._arrays
-        take_samples(arrays, 0)  # a board keeps its counts from console to console
-        gba.machine._board.recompiler.install(code)
+        recompiler = gba.machine._board.recompiler
+        recompiler.take_samples(0)  # a board keeps its counts from console to console
+        recompiler.install(code)
         gba.listen()
         for number, gba.keys in enumerate(keys):
             gba.run(frames)
             if number == 2:  # as when the slots run out
                 gba.machine._board.forget_code()
-        samples = merge(take_samples(arrays, 1))
+        samples = merge(unpack(recompiler.take_samples(1)))
         outcome = gba.machine.snapshot(), gba.screen, gba.audio().tobytes(), gba.findings
         return outcome, samples
 

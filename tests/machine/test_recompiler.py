@@ -12,7 +12,7 @@ from gbakit.debug.coverage.visits import _one_by_one
 from gbakit.machine import board
 from gbakit.machine.native import loader
 from gbakit.machine.recompiler import background, policy, store
-from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.hot_segments import merge, unpack
 from gbakit.machine.recompiler.object_files import recompile
 from gbakit.machine.stops import LOADS, NEVER
 from gbakit.program import Program
@@ -144,7 +144,8 @@ def test_a_watched_load_is_seen_in_recompiled_code(assemble, address):
     """)
     gba = GBA(program, recompile=False)
     gba.run(8)
-    gba.machine._board.recompiler.install(recompile(merge(take_samples(gba.machine._arrays))))
+    recompiler = gba.machine._board.recompiler
+    recompiler.install(recompile(merge(unpack(recompiler.take_samples()))))
     gba.power_cycle()
     gba.run(1)
     assert gba.registers.r6 < 0x8000
@@ -168,10 +169,10 @@ def test_the_reach_is_what_a_trace_finds_and_recompiled_code_still_runs():
 
     def played():
         gba.restore(start)
-        take_samples(machine._arrays, 0)
+        machine._board.recompiler.take_samples(0)
         for gba.keys in keys:
             gba.run(15)
-        return merge(take_samples(machine._arrays, 1))
+        return merge(unpack(machine._board.recompiler.take_samples(1)))
 
     samples = played()
     machine._board.recompiler.install(recompile(samples))

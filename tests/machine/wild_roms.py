@@ -13,7 +13,7 @@ import sys
 
 from gbakit import GBA, kit
 from gbakit.errors import GbakitError
-from gbakit.machine.recompiler.hot_segments import merge, take_samples
+from gbakit.machine.recompiler.hot_segments import merge, unpack
 from gbakit.machine.recompiler.object_files import recompile
 from gbakit.program import Program
 
@@ -103,7 +103,8 @@ def outcome(program, keys, checks, stepping, samples=None):
     except GbakitError as error:
         assert "is not emulated" in str(error), error
         return None
-    if samples == [] and len(hot := take_samples(gba.machine._arrays, 2)[:MOST_SEGMENTS]):
+    take_samples = gba.machine._board.recompiler.take_samples
+    if samples == [] and len(hot := unpack(take_samples(2))[:MOST_SEGMENTS]):
         samples.append(hot)
     "".join(map(str, gba.findings))
     memory = gba.read_bytes(0x03000000, 0x8000), gba.read_bytes(0x02000000, 0x40000)

@@ -45,7 +45,7 @@ def register_name(offset: int) -> str:
 def out_of_library(ctx: IncidentContext, finding: Finding) -> Finding:
     """A finding about an instruction of the library, moved to the call that led to it."""
     moved = at_own_line(ctx, finding)
-    if moved.place == finding.place:
+    if moved.place is finding.place:
         return finding
     message = tr(
         "in {routine} ({place}), which this call leads to: {problem}",

@@ -1,6 +1,7 @@
 """The process that does the cache's jobs, the newest first, and ends when there are none."""
 
 import gc
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,16 +15,17 @@ from gbakit.machine.recompiler import hot_segments, object_files, store
 def _recompile(home: Path, jobs: list[Path]) -> None:
     """With all of one ROM's jobs. They go first, so that one which fails is not tried for ever."""
     name = f"{store.FOLDER}/{jobs[0].name.partition('.')[0]}"
-    entries = [f"{name}.samples", *(f"{store.FOLDER}/{job.name}" for job in jobs)]
-    samples = [store.read_samples(entry, hot_segments.Sample.dtype()) for entry in entries]
+    packed = b"".join(cache.read(f"{store.FOLDER}/{job.name}") or b"" for job in jobs)
     for job in jobs:
         job.unlink(missing_ok=True)
-    merged = hot_segments.merge(np.concatenate(samples, dtype=hot_segments.Sample.dtype()))
+    kind, earlier = hot_segments.Sample.dtype(), cache.read(f"{name}.samples")
+    kept = np.frombuffer(zlib.decompress(earlier) if earlier else b"", kind)
+    merged = hot_segments.merge(np.concatenate([kept, hot_segments.unpack(packed)], dtype=kind))
     if len(merged):
         generation = object_files.generation_of(cache.read(f"{name}.code")) + 1
         code = object_files.recompile(merged, generation)
         if (home / store.FOLDER).is_dir():  # or the cache has been removed meanwhile
-            store.write_samples(f"{name}.samples", merged, 6)
+            cache.write(f"{name}.samples", zlib.compress(merged.view(np.uint8).data))
             cache.write(f"{name}.code", code)
 
 

@@ -1,4 +1,4 @@
-"""The segments that a ROM runs most: copied from a board, merged over runs, and read as Python."""
+"""The segments that a ROM runs most: unpacked, merged over runs, and read as Python."""
 
 from typing import Any, NamedTuple
 
@@ -7,8 +7,12 @@ import numpy as np
 from gbakit.machine.native import Record, array
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Segment
-from gbakit.machine.records.translations import HOT, MOST_TRANSLATIONS
-from gbakit.machine.translator.segments import word_index
+from gbakit.machine.records.translations import (
+    HEAD_WORDS,
+    LINK_WORDS,
+    MOST_TRANSLATIONS,
+    OPERATION_WORDS,
+)
 
 MOST_INSTRUCTIONS = 24_000  # that are recompiled of one ROM
 
@@ -68,21 +72,18 @@ class HotSegment(NamedTuple):
     slow_runs: int
 
 
-def take_samples(state: Any, hot: int = HOT) -> np.ndarray:
-    """Of a board's hot segments, whose counts then start again."""
-    cache = state["cache"]
-    segments = cache["segments"][: state["translator"]["slots_used"] + 1]
-    slots: Any = np.flatnonzero((segments["runs"] >= hot) & (segments["digest"] != 0))
-    samples = np.zeros(len(slots), Sample.dtype())
-    whole = np.dtype((np.void, segments.itemsize))  # numpy copies a record field by field
-    samples.getfield(whole, 0)[:] = segments.view(whole)[slots]
-    for way in ("taken", "following"):
-        targets = samples["segment"][way]
-        samples[way] = np.where(targets, segments["key"][targets], -1)
-    samples["code"] = cache["code"][np.add.outer(word_index(slots, 0), np.arange(ir.SLOT_WORDS))]
-    for count in ("runs", "slow_runs", "misses"):
-        segments[count][slots] = 0
-    return samples
+def unpack(packed: bytes) -> np.ndarray:
+    """The samples in what `Policy.take_samples` gave."""
+    rows, at = [], 0
+    count, arithmetic = (4 * LINK_WORDS + Segment.offset(name) for name in ("count", "arithmetic"))
+    while at < len(packed):
+        code = at + 4 * (LINK_WORDS + HEAD_WORDS + OPERATION_WORDS * (packed[at + count] + 1))
+        end = code + 4 * packed[at + arithmetic]
+        record = packed[at + 4 * LINK_WORDS : code].ljust(Sample.offset("taken"), b"\0")
+        row = record + packed[at : at + 4 * LINK_WORDS] + packed[code:end]
+        rows.append(row.ljust(Sample.dtype().itemsize, b"\0"))
+        at = end
+    return np.frombuffer(b"".join(rows), Sample.dtype())
 
 
 def merge(samples: np.ndarray) -> np.ndarray:

@@ -4,9 +4,12 @@ import os
 import time
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from gbakit.base import cache
 from gbakit.machine.native import loader
 from gbakit.machine.recompiler import store
+from gbakit.machine.records.translations import HOT
 from gbakit.machine.state import State
 
 if TYPE_CHECKING:
@@ -87,8 +90,14 @@ class Policy:
             if store.code_stamp(self._name) == self._stamp:
                 self._request()
 
-    def _call(self, name: str) -> int:
-        return loader.function(name, 1)(self._address)
+    def take_samples(self, hot: int = HOT) -> bytes:
+        """Of the segments with so many runs, packed. Their counts then start again."""
+        words = np.empty(self._call("pack_samples", hot, 0), np.uint32)
+        self._call("pack_samples", hot, words.ctypes.data)
+        return words.tobytes()
+
+    def _call(self, name: str, *arguments: int) -> int:
+        return loader.function(name, 1 + len(arguments))(self._address, *arguments)
 
     def _load(self) -> None:
         self._name = self._name or store.name_of(self._rom)
@@ -101,6 +110,4 @@ class Policy:
         enough = WORTH_ADDING << self._loaded.generation if self._loaded else WORTH_RECOMPILING
         is_traced = self._arrays["trace"]["kinds"]  # then no recompiled code would run
         if not is_traced and self._call("count_missed") >= enough:
-            from gbakit.machine.recompiler.hot_segments import take_samples
-
-            store.request(self._name, take_samples(self._arrays))
+            store.request(self._name, self.take_samples())

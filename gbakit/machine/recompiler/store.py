@@ -7,12 +7,9 @@ For each ROM there are `.job` files of samples, until background.py has merged t
 import hashlib
 import os
 import sys
-import zlib
 from functools import cache as remembered
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from gbakit.base import cache
 from gbakit.machine.native import loader
@@ -48,23 +45,12 @@ def code_stamp(name: str) -> int:
         return 0
 
 
-def write_samples(name: str, samples: np.ndarray, effort: int) -> None:
-    """Keep them under a whole name, at one of zlib's levels."""
-    cache.write(name, zlib.compress(samples.view(np.uint8).data, effort))
-
-
-def read_samples(name: str, kind: Any) -> np.ndarray:
-    """None of them, if the entry is missing or damaged."""
-    packed = cache.read(name)
-    return np.frombuffer(zlib.decompress(packed) if packed else b"", kind)
-
-
 def jobs(home: Path) -> list[Path]:
     """Those of this version that wait in a cache's folder."""
     return list((home / FOLDER).glob(f"{version()}-*.job"))
 
 
-def request(name: str, samples: np.ndarray) -> None:
+def request(name: str, samples: bytes) -> None:
     """Have a ROM recompiled with these samples too. This process does not wait for that."""
     import subprocess
 
@@ -73,10 +59,10 @@ def request(name: str, samples: np.ndarray) -> None:
             """It may outlive this process."""
 
     home = cache.folder()
-    if home is None or not len(samples):
+    if home is None or not samples:
         return
     if len(jobs(home)) < MOST_JOBS:
-        write_samples(f"{name}.{os.urandom(8).hex()}.job", samples, 0)
+        cache.write(f"{name}.{os.urandom(8).hex()}.job", samples)
     _workers[:] = [worker for worker in _workers if worker.poll() is None]
     if _workers:
         return

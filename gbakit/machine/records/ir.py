@@ -115,6 +115,7 @@ class Segment(Record):
     rom_cycles: int = field(np.uint32)
     operations: Any = array(Operation, MOST_OPERATIONS + 1)
     padding: Any = array(np.uint8, 16)  # to a whole number of the host's cache lines
+    words: Any = overlay("fresh", 0, np.uint32, 176)  # all of it
 
 
 class Draft(Record):

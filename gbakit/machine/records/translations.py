@@ -5,10 +5,14 @@ from typing import Any
 import numpy as np
 
 from gbakit.machine.native import Record, array, field
+from gbakit.machine.records.ir import Operation, Segment
 
 MOST_TRANSLATIONS = 1 << 14
 LANDINGS = 1 << 13
 HOT = 12  # runs, that make a segment worth translating
+# The parts of a sample, as translator/sampling.py packs it.
+LINK_WORDS, HEAD_WORDS = 4, Segment.offset("operations") // 4
+OPERATION_WORDS = Operation.dtype().itemsize // 4
 
 # Recompiled code returns one number: the time, the lead, and the place at which it stopped. A place
 # is a translation's number and a position: that of an operation still to be done, or one of these.

@@ -8,12 +8,11 @@ from gbakit.machine.core import regions
 from gbakit.machine.native import compiled, entry, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Segment
-from gbakit.machine.records.translations import HOT, LANDINGS, MOST_TRANSLATIONS
+from gbakit.machine.records.translations import LANDINGS, MOST_TRANSLATIONS
 from gbakit.machine.state import State
 
 MULTIPLIER = 0x5851F42D4C957F2D
 INDEX_MASK = 4 * MOST_TRANSLATIONS - 1
-MISS = 16  # instructions take about as long
 
 
 @inline
@@ -108,21 +107,6 @@ def begin_epoch(m: State) -> None:
     m.translator.epoch += 1
     for number in range(m.translations.first_in_ram, m.translations.end_in_ram):
         m.translations.fresh[number & (MOST_TRANSLATIONS - 1)] = 0
-
-
-@entry
-def count_missed(m: State) -> int:
-    """How many instructions would have run in recompiled code, had it known what is known now."""
-    total = 0
-    for slot in range(1, m.translator.slots_used + 1):
-        segment = m.cache.segments[slot]
-        if segment.runs >= HOT and segment.digest:
-            total += (
-                MISS * segment.misses
-                if segment.translation
-                else wide(segment.runs) * segment.length
-            )
-    return total
 
 
 @entry
