@@ -58,7 +58,6 @@ class ConfinedSteps(Steps):
 
     def _set_up(self) -> None:
         self.limits = process.CONFINED
-        self.tools = replace(self.tools, objcopy=None)  # The ELF gives the same ROM sooner.
         self._allowed = AllowedFolders([self._confine, self.work, *self.folders])
         for main in self.mains:
             if not self._allowed.allows(main):

@@ -84,7 +84,8 @@ class Steps(CSteps):
         return self._assemble(main)
 
     def _image(self, elf: Elf, path: Path) -> bytes:
-        if self.tools.objcopy is None or not elf.stored:
+        """objcopy runs only to be shown, as the ELF gives the same ROM sooner."""
+        if self.tools.objcopy is None or not elf.stored or not self.options.show:
             return elf.image()
         target = path.with_suffix(".gba")
         command = [self.tools.objcopy, "-O", "binary", str(path), str(target)]
