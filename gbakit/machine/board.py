@@ -38,6 +38,8 @@ class Board:
         self.arrays: Any = np.frombuffer(self.memory, State.dtype())[0]
         self.address = ctypes.addressof(self.numbers)
         self.rom = b""
+        #: What the checks knew of the program as its segments were decoded.
+        self.survey: object = None
         self._console = slice(State.offset("clock"), State.offset("bytes") + ROM_AT + _ROM_HEAD)
         self._translator = self.numbers.translator
         self._engine = Engine(self.address, self.address + State.offset("cache", "code"))
@@ -60,7 +62,7 @@ class Board:
         self.arrays["cache"]["handlers"][:] = handlers()
         self.memory[start : start + _ROM_HEAD] = _head(rom)
         if rom == self.rom:
-            self.call("distrust_code")
+            self.call("doubt_code")
         else:
             self.memory[start : start + padded] = rom.ljust(padded, b"\0")
             self.rom = rom

@@ -9,7 +9,7 @@ from gbakit import hardware as hw
 from gbakit.hardware import WORD
 from gbakit.machine import incidents, marks, stops
 from gbakit.machine.chips.dma import Channel
-from gbakit.machine.core import regions, scheduler, status
+from gbakit.machine.core import outline_lookup, regions, scheduler, status
 from gbakit.machine.instrumentation import (
     access_checks,
     arrivals,
@@ -53,12 +53,13 @@ def powered_on(m: State) -> None:
 def segment_decoded(m: State, segment: Segment) -> bool:
     """A segment is about to run for the first time since its bytes were written.
 
-    True if this must be called for it again after a snapshot is restored.
+    True if this must be called for it again after a snapshot is restored, or for a next console.
     """
     header_checks.segment_decoded(m, segment)
     reports = m.checker.reports
     code_checks.arrive(m, segment)
-    return arrivals.arrive(m, segment) or m.checker.reports != reports or not m.checker.enabled
+    is_data = outline_lookup.kind_at(m, segment.key & WORD) == incidents.DATA
+    return arrivals.arrive(m, segment) or m.checker.reports != reports or is_data
 
 
 @inline

@@ -159,7 +159,9 @@ class Machine:
         if self._survey:
             self._numbers.checker.enabled = 1
             self._survey.install(self._arrays)
-        self._call("read_contracts")
+        if self._board.survey is not self._survey:
+            self._board.survey = self._survey
+            self._call("read_contracts")
         self._call("power_on")
         if self._multiboot:  # as the BIOS leaves a program that came over the link cable
             self.write(hw.EWRAM << 24, self._board.rom)
@@ -361,13 +363,9 @@ class Machine:
     def restore(self, snapshot: bytes) -> None:
         """Go back to a snapshot of a machine with the same ROM."""
         self._replay.forget()
-        waits = self._wait_states()
         self._board.put_console(snapshot)
         self.debugging.paused_at = self._numbers.clock
-        self._call("distrust_restored_code" if waits == self._wait_states() else "distrust_code")
-
-    def _wait_states(self) -> tuple[int, int]:
-        return self.io(hw.WAITCNT), self._numbers.bus.memory_control
+        self._call("doubt_code")
 
 
 def _refusal(missing: int, detail: int) -> GbakitError:

@@ -38,7 +38,7 @@ def _refresh(m: State, slot: int, first_word: int) -> None:
     """Decode a segment that is about to run, and those that Unicorn may go on to from it."""
     segment = m.cache.segments[slot]
     segments.translate(m, slot, first_word)
-    segment.is_notable = hooks.segment_decoded(m, segment)
+    segment.setting = -1 if hooks.segment_decoded(m, segment) else segments.setting(m)
     matching.match(m, slot, segments.word_index(slot, 0))
     if not regions.is_fixed(segment.key & WORD):
         _mark_code(m, segment)
@@ -54,7 +54,9 @@ def _made_true(m: State, slot: int) -> int:
     key, address = segment.key, segment.key & WORD
     if segment.checked < m.translator.epoch:
         end = address + regions.instruction_size(key) * (segment.length + 2)
-        if segment.checked < max(_last_change(m, address), _last_change(m, end)):
+        if regions.is_fixed(address) and segment.setting == segments.setting(m):
+            matching.look_up(m, slot, True)
+        elif segment.checked < max(_last_change(m, address), _last_change(m, end)):
             _refresh(m, slot, regions.fetch(m, address))
         segment.checked = NEVER if regions.is_fixed(address) else m.translator.epoch
     always_asks = segment.inputs >= 0 or (key & ir.SINGLE) != 0
@@ -80,7 +82,7 @@ def single(m: State, pc: int) -> int:
         m.cpu.pipeline[0] = m.cpu.pipeline[1]
         m.cpu.pipeline_left -= 1
         m.cpu.pipeline_at += regions.instruction_size(pc)
-        segment.checked = -1
+        segment.checked = segment.setting = -1
         return slot
     m.cpu.pipeline_left = 0
     return _made_true(m, slot)

@@ -103,10 +103,10 @@ class Segment(Record):
     lead: int = field(np.uint16)  # how many more jumps have gone to the rival than elsewhere
     has_run: int = field(np.uint8)  # since wait_checks.py last cleared this and `fresh`
     patches: int = field(np.uint8)  # how often its ARM code has changed, up to a limit
-    is_notable: int = field(np.uint8)  # what `hooks.segment_decoded` said of it
     guesses: int = field(np.uint8)  # how often the guess has changed
     inputs: int = field(np.int16)  # for a waiting loop, the registers that it depends on; else -1
     checked: int  # the epoch up to which it is known to match memory; -1 if it is not
+    setting: int  # that it was decoded in (see segments.py); -1 if that would not be enough
     digest: int  # of all that a translation depends on; 0 if it can have none
     slow_runs: int = field(np.uint32)  # how many of its accesses took the slow path
     misses: int = field(np.uint32)  # how often its translation was not ready for what happened

@@ -72,7 +72,7 @@ def _set_memory_control(m: State, value: int) -> None:
 @compiled
 def _retime(m: State) -> None:
     regions.set_wait_states(m)
-    segments.distrust_code(m)
+    segments.doubt_code(m)
     m.cpu.lead = 0
     m.run.leave |= FOR_HARDWARE
 

@@ -59,8 +59,9 @@ def forget_landing(m: State, segment: Segment) -> None:
         m.translations.landings[landing_of(segment.key)].tag = 0
 
 
-@inline
-def _look_up(m: State, slot: int, is_current: bool) -> None:
+@compiled
+def look_up(m: State, slot: int, is_current: bool) -> None:
+    """Give a segment the translation with its digest, if there is one."""
     segment, translations = m.cache.segments[slot], m.translations
     index = _index(segment.digest)
     number = wide(translations.by_digest[index]) if translations.count else 0
@@ -91,7 +92,7 @@ def match(m: State, slot: int, first_word: int) -> None:
     digest = _digest(m, segment, first_word) if segment.patches < ir.PATCHED_OFTEN else 0
     if digest != segment.digest:
         segment.digest, segment.runs, segment.slow_runs, segment.misses = digest, 0, 0, 0
-    _look_up(m, slot, True)
+    look_up(m, slot, True)
 
 
 @inline
@@ -123,5 +124,5 @@ def match_all(m: State) -> None:
     for index in range(LANDINGS):
         translations.landings[index].tag = 0
     for slot in range(1, m.translator.slots_used + 1):
-        _look_up(m, slot, m.cache.segments[slot].checked >= 0)
+        look_up(m, slot, m.cache.segments[slot].checked >= 0)
         set_fresh(m, m.cache.segments[slot], m.cache.segments[slot].fresh)

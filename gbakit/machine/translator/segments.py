@@ -1,5 +1,6 @@
 """Cuts code into segments, and gives each a slot in Unicorn's memory."""
 
+from gbakit import hardware as hw
 from gbakit.hardware import ALWAYS, WORD
 from gbakit.machine.core import outline_lookup, prefetch, regions, scheduler, unicorn
 from gbakit.machine.native import compiled, entry, inline, wide
@@ -21,6 +22,7 @@ EQUAL = 0  # the condition
 SUBTRACT = 0xE2500000  # subs with a number
 WHILE_POSITIVE = sum(1 << condition for condition in (1, 2, 5, 8, 10, 12))  # ne cs pl hi ge gt
 REGISTERS = 0x7FFF | decode.FLAGS
+CHECKED = 48  # a bit of a `setting`
 SPARE_SLOTS = 256  # enough to reach the next stop
 # One instruction needs at most 4 operations or 5 words, and a segment's ending 2 words.
 OPERATION_ROOM = ir.MOST_OPERATIONS - 4
@@ -63,6 +65,7 @@ def _add(m: State, key: int, index: int) -> int:
     m.cache.slot_table[index] = m.translator.slots_used
     segment = m.cache.segments[m.translator.slots_used]
     segment.key, segment.fresh, segment.checked, segment.length = key, -1, -1, 0
+    segment.setting = -1
     segment.guess = segment.guesses = segment.lead = segment.patches = 0
     segment.digest = segment.translation = segment.entry = segment.runs = 0
     for number in range(ir.MOST_OPERATIONS):
@@ -339,7 +342,13 @@ def translate(m: State, slot: int, first_word: int) -> None:
 
 
 @inline
-def _distrust(m: State, segment: Segment) -> None:
+def setting(m: State) -> int:
+    """All that decoding the ROM, and what the checks make of it, depends on within one program."""
+    return m.io[hw.WAITCNT >> 1] | (m.bus.memory_control << 16) | (m.checker.enabled << CHECKED)
+
+
+@inline
+def _doubt(m: State, segment: Segment) -> None:
     segment.checked = -1
     matching.set_fresh(m, segment, -1)
     matching.forget_landing(m, segment)
@@ -349,20 +358,26 @@ def _distrust(m: State, segment: Segment) -> None:
 def distrust_code(m: State) -> None:
     """Have every segment decoded again before it next runs."""
     for slot in range(m.translator.slots_used + 1):
-        _distrust(m, m.cache.segments[slot])
+        m.cache.segments[slot].setting = -1
+        _doubt(m, m.cache.segments[slot])
 
 
 @entry
-def distrust_restored_code(m: State) -> None:
-    """The same for those to which a snapshot with the same wait states makes a difference."""
+def doubt_code(m: State) -> None:
+    """The same for those in RAM, and those that then have another `setting`.
+
+    That is enough after a snapshot or new wait states, though the checks be switched on next.
+    """
+    now = setting(m) | (1 << CHECKED)
     for slot in range(m.translator.slots_used + 1):
         segment = m.cache.segments[slot]
-        if segment.checked != NEVER or segment.is_notable:
-            _distrust(m, segment)
+        if segment.checked != NEVER or segment.setting != now:
+            _doubt(m, segment)
 
 
 @entry
 def read_contracts(m: State) -> None:
     """The outline is new, and there may be segments from an earlier console."""
+    distrust_code(m)
     for slot in range(1, m.translator.slots_used + 1):
         m.cache.segments[slot].keeps = outline_lookup.keeps(m, m.cache.segments[slot].key & WORD)
