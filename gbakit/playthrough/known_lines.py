@@ -9,7 +9,6 @@ from pathlib import Path
 from gbakit.base import cache
 from gbakit.playthrough.script import Action, Directive
 
-_LEAST_LINES = 16
 # All that decides what a line says.
 _PARSER = (
     *("playthrough/grammar.lark", "playthrough/lines.py", "playthrough/script.py"),
@@ -44,7 +43,7 @@ class KnownLines:
 
     def save(self) -> None:
         """Keep the lines that were asked for."""
-        if self._entry and len(self._now) >= _LEAST_LINES and self._now.keys() - self._before:
+        if self._entry and self._now.keys() - self._before:
             cache.write(self._entry, _parser_digest() + pickle.dumps(self._now))
 
 
