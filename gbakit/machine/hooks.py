@@ -34,6 +34,7 @@ from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records import ir
 from gbakit.machine.records.ir import Operation, Segment
 from gbakit.machine.state import State
+from gbakit.machine.translator import matching
 
 WAITING_STORES = (hw.IME, hw.POSTFLG + 1)
 
@@ -71,18 +72,24 @@ def segment_admitted(m: State, segment: Segment) -> None:
 
 @inline
 def called(m: State, back: int, target: int, keeps: int) -> None:
-    """All that `branched` does where `branch_hook` is PLAIN_CALL. It never stops the run."""
+    """A `bl` has been taken. This never stops the run."""
     call_stack.forget_long_jumps(m, back)
     call_stack.enter(m, back - 4, target, back, incidents.ROUTINE, keeps)
 
 
 @inline
+def branched_to_subject(m: State, branch_hook: int, site: int) -> None:
+    """After any `called`, for a branch whose `Segment.branch_hook` is above PLAIN_CALL."""
+    header_checks.used(m, branch_hook - ir.FIRST_SUBJECT, site)
+
+
+@inline
 def branched(m: State, segment: Segment, target: Segment) -> None:
-    """A direct branch has been taken, from a segment whose `branch_hook` is set. Every `bl` is."""
+    """Those two, for a direct branch from a segment whose `branch_hook` is set. Every `bl`'s is."""
     if segment.link:
         called(m, wide(segment.link), target.key, wide(target.keeps))
     if segment.branch_hook != ir.PLAIN_CALL:
-        header_checks.branched(m, segment)
+        branched_to_subject(m, wide(segment.branch_hook), matching.branch_site(segment))
 
 
 @inline

@@ -21,6 +21,7 @@ from gbakit.machine.records.translations import (
     REFUSED,
     TAKES,
     TIME_SHIFT,
+    Branch,
     Translations,
 )
 from gbakit.machine.state import State
@@ -52,21 +53,19 @@ def _slot_at(m: State, place: int) -> int:
 
 
 @compiled
-def _branched(m: State, place: int, time: int) -> int:
+def _branched_to_subject(m: State, branch: Branch, time: int) -> int:
     m.clock = m.translations.limit + time
-    segment = m.cache.segments[_slot_at(m, place)]
-    hooks.branched(m, segment, m.cache.segments[segment.taken])
+    hooks.branched_to_subject(m, wide(branch.hook), wide(branch.site))
     return m.run.stop_reasons
 
 
 @entry
 def recompiled_branch(m: State, place: int, time: int) -> int:
     """And as it takes a branch that has a `branch_hook`. Not 0 if it must then return."""
-    call = m.translations.calls[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)]
-    if not call.back:
-        return _branched(m, place, time)
-    hooks.called(m, wide(call.back), wide(call.target), call.keeps)
-    return 0
+    branch = m.translations.branches[(place >> POSITION_BITS) & (MOST_TRANSLATIONS - 1)]
+    if branch.link:
+        hooks.called(m, wide(branch.link), wide(branch.target), wide(branch.keeps))
+    return 0 if branch.hook == ir.PLAIN_CALL else _branched_to_subject(m, branch, time)
 
 
 @compiled

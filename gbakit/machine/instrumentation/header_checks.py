@@ -243,21 +243,13 @@ def _judge(m: State, subject: int, site: int) -> None:
     _note(m, subject)
 
 
-@compiled
+@inline
 def used(m: State, subject: int, site: int) -> None:
     """The instruction at `site` has called a subject, or loads it."""
     if (m.usage.calls.judged >> subject) & 1 and _is_within_limits(m, subject):
         _note(m, subject)
     else:
         _judge(m, subject, site)
-
-
-@inline
-def branched(m: State, segment: Segment) -> None:
-    """A segment's branch to a subject has been taken, with or without a link."""
-    size = regions.instruction_size(segment.key)
-    last = (segment.key & WORD) + size * (wide(segment.length) - 1)
-    used(m, segment.branch_hook - FIRST_SUBJECT, wide(segment.link) - 4 if segment.link else last)
 
 
 @inline

@@ -78,7 +78,7 @@ def _locate(
     """`bus.plain` and `bus.plain_words`. Leave if the access is not plain, or in another region."""
     size, stores = SIZES[op.kind], op.kind >= ir.STORE32
     seen, listing = op.seen & ~ir.SEEN_FOLLOWED, path.listing
-    clears = stores and span == size and segment.slow_runs * 2 > segment.runs
+    clears = stores and segment.slow_runs * 2 > segment.runs
     slow = slow_marks(size, stores) & hw.WORD & ~(UNWRITTEN * clears)
     area = {ir.SEEN_EWRAM: hw.EWRAM, ir.SEEN_IWRAM: hw.IWRAM}.get(seen)
     if area:
@@ -164,9 +164,10 @@ def _transfer(path: CpuPath, segment: HotSegment, op: Op, place: int) -> None:
     access = _locate(path, segment, op, address, size * len(listed), place)
     if stores:
         _tell_of_store(path, op, access.at, size * len(listed), place)
-    if access.clears_marks:
-        kept = path.listing.load(MARKS, access.at, 8 * size) & ~UNWRITTEN
-        path.listing.store(MARKS, access.at, 8 * size, kept)
+    for index in range(len(listed) if access.clears_marks else 0):
+        marked = path.listing.pointer(MARKS, access.at)
+        kept = path.listing.load(marked, 4 * index, 8 * size) & ~UNWRITTEN
+        path.listing.store(marked, 4 * index, 8 * size, kept)
     start = path.listing.pointer(MEMORY, access.at)
     for index, register in enumerate(listed if stores else ()):
         path.listing.store(start, 4 * index, 8 * size, path.read(register))

@@ -31,12 +31,14 @@ class Translation(Record):
     entry: int  # the number by which its function can begin at it, with no lead; or 0
 
 
-class PlainCall(Record):
-    """What the instrumentation needs of a translation's `bl`, if that is no more than a call."""
+class Branch(Record):
+    """What the instrumentation needs of a segment's branch, which is here to be near."""
 
-    back: int = field(np.uint32)  # or 0
+    link: int = field(np.uint32)
     target: int = field(np.uint32)
-    keeps: int
+    keeps: int = field(np.uint16)  # the target's
+    hook: int = field(np.uint16)
+    site: int = field(np.uint32)
 
 
 class Landing(Record):
@@ -66,7 +68,7 @@ class Translations(Record):
     recompiled_jump: int
     fresh: Any = array(np.int8, MOST_TRANSLATIONS)  # -1 where `Segment.fresh` lets it run, else 0
     landings: Any = array(Landing, LANDINGS)
-    calls: Any = array(PlainCall, MOST_TRANSLATIONS)
+    branches: Any = array(Branch, MOST_TRANSLATIONS)
     slots: Any = array(np.uint16, MOST_TRANSLATIONS)  # of the segments last found to match
     by_digest: Any = array(np.uint16, 4 * MOST_TRANSLATIONS)
     all: Any = array(Translation, MOST_TRANSLATIONS)

@@ -59,6 +59,13 @@ def forget_landing(m: State, segment: Segment) -> None:
         m.translations.landings[landing_of(segment.key)].tag = 0
 
 
+@inline
+def branch_site(segment: Segment) -> int:
+    """The address of its last instruction; a Thumb `bl` begins a halfword before that."""
+    last = (segment.key & hw.WORD) + regions.instruction_size(segment.key) * (segment.length - 1)
+    return wide(segment.link) - 4 if segment.link else last
+
+
 @compiled
 def look_up(m: State, slot: int, is_current: bool) -> None:
     """Give a segment the translation with its digest, if there is one."""
@@ -72,9 +79,9 @@ def look_up(m: State, slot: int, is_current: bool) -> None:
     forget_landing(m, segment)
     segment.translation, segment.function, segment.entry = number, found.function, found.entry
     translations.slots[number] = slot
-    call, target = translations.calls[number], m.cache.segments[segment.taken]
-    call.back = segment.link if segment.branch_hook == ir.PLAIN_CALL else 0
-    call.target, call.keeps = target.key, target.keeps
+    branch, target = translations.branches[number], m.cache.segments[segment.taken]
+    branch.link, branch.hook, branch.site = segment.link, segment.branch_hook, branch_site(segment)
+    branch.target, branch.keeps = target.key, target.keeps
     if found.entry and segment.key <= hw.WORD and is_current:
         landing = translations.landings[landing_of(segment.key)]
         landing.tag, landing.function, landing.entry = segment.key ^ 2, found.function, found.entry
