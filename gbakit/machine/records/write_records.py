@@ -15,7 +15,7 @@ STAMPED_END = EWRAM_AT + 0x4000
 WRITER_BITS = 11
 WRITERS = 1 << WRITER_BITS
 NOBODY, UNKNOWN, HOST, FIRST_WRITER = range(4)  # numbers of writers
-RECENT = 512
+RECENT = 4096
 CALLERS_KEPT, ENTRIES_KEPT = 6, 3
 
 # Provenance.pages: whether stores to a page are stamped.
