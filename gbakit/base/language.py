@@ -78,7 +78,9 @@ class Message(str):
     arguments: Mapping[str, Any]
 
     def __new__(cls, template: str, arguments: Mapping[str, Any], plural: str = "") -> Self:
-        if plural:
+        if current_language() == "en":  # which spares importing gettext
+            text = plural if plural and arguments["count"] != 1 else template
+        elif plural:
             text = catalogue().ngettext(template, plural, arguments["count"])
         else:
             text = catalogue().gettext(template)
