@@ -237,14 +237,16 @@ def _check_for(kind: int) -> Callable[["IncidentContext"], Finding | None]:
 
 def _root_cause(ctx: "IncidentContext", finding: Finding) -> Finding | None:
     """A mistake that has no incident of its own, and shows only by the finding that it leads to."""
-    from gbakit.checks import destroyed_registers, flow
-
     is_error = finding.severity == "error"
     if finding.name == "unmapped-address" and ctx.by_dma:
         from gbakit.checks.usage import repeating_dma
 
         if cause := repeating_dma.ran_off_the_rom(ctx, finding):
             return cause
+    if not is_error and finding.name != "off-screen":
+        return None
+    from gbakit.checks import destroyed_registers, flow
+
     if is_error and (cause := flow.copy_in_other_state(ctx)):
         return cause
     if not ctx.program.elf:
