@@ -72,7 +72,11 @@ def _load_slowly(
 ) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
     _count_slow(m)
-    value, skew = bus.read_slowly(m, address, size), 8 * (address & (size - 1))
+    if bus.is_register(address, size):
+        value = bus.read_register(m, address, size)
+    else:
+        value = bus.read_slowly(m, address, size)
+    skew = 8 * (address & (size - 1))
     registers(m)[op.rd] = signed(value, 8 * size) >> skew if sign else rotate(value, skew)
     go_on(m, op, m.clock, lead, regions.access_cycles(m, address, size) + 1, address)
 
@@ -97,8 +101,11 @@ def _store_slowly(
 ) -> None:
     m.clock, m.cpu.lead, m.cpu.pc = clock, lead, op.pc
     _count_slow(m)
-    op.seen |= _seen_as(m, address) & IN_RAM
-    bus.write_slowly(m, address, size, value)
+    if bus.is_register(address, size):
+        bus.write_register(m, address, size, value)
+    else:
+        op.seen |= _seen_as(m, address) & IN_RAM
+        bus.write_slowly(m, address, size, value)
     prefetch.spend(m, address, regions.access_cycles(m, address, size))
     go_on_or_leave(m, op)
 

@@ -50,9 +50,17 @@ def offset_of(m: State, op: Operation) -> int:
 
 
 @compiled
+def _leave_or_go_on(m: State, op: Operation) -> None:
+    if not routing.leaves(m):
+        perform(m, next_operation(op), m.clock, m.cpu.lead)
+
+
+@inline
 def go_on_or_leave(m: State, op: Operation) -> None:
     """After an operation that may have woken a chip or changed code."""
-    if not m.run.leave or not routing.leaves(m):
+    if m.run.leave:
+        _leave_or_go_on(m, op)
+    else:
         perform(m, next_operation(op), m.clock, m.cpu.lead)
 
 

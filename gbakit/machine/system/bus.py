@@ -206,6 +206,29 @@ def put(m: State, at: int, size: int, value: int) -> None:
     hooks.stored(m, at, size, value)
 
 
+@inline
+def is_register(address: int, size: int) -> bool:
+    """Whether an access is an aligned one in the I/O region, as most slow ones are."""
+    return (address & (0xFF000000 | (size - 1))) == (hw.IO << 24)
+
+
+@inline
+def read_register(m: State, address: int, size: int) -> int:
+    """`read_slowly` for such a load."""
+    value = io.read(m, address, size)
+    hooks.loaded(m, address, size, value)
+    return value
+
+
+@inline
+def write_register(m: State, address: int, size: int, value: int) -> None:
+    """`write_slowly` for such a store, or for one whose misalignment has been reported."""
+    value &= regions.ones(size)
+    m.idle.changed |= address != io.HALTCNT  # which says so itself
+    hooks.storing_to_chip(m, address, size, value)
+    io.write(m, address & -size, size, value)
+
+
 @compiled
 def write_slowly(m: State, address: int, size: int, value: int) -> None:
     """Any store."""
@@ -214,12 +237,13 @@ def write_slowly(m: State, address: int, size: int, value: int) -> None:
     at = regions.locate(m, aligned)
     if aligned != address:
         hooks.odd_access(m, incidents.MISALIGNED_STORE, address, size, value)
+    if area == hw.IO:
+        write_register(m, address, size, value)
+        return
     if not hw.BIOS_SIZE <= at < ROM_AT:
-        m.idle.changed |= address != io.HALTCNT  # which says so itself
+        m.idle.changed = 1
         hooks.storing_to_chip(m, address, size, value)
-        if area == hw.IO:
-            io.write(m, aligned, size, value)
-        elif hw.SRAM <= area < 16:
+        if hw.SRAM <= area < 16:
             if size > 1:
                 hooks.odd_access(m, incidents.WIDE_SAVE_ACCESS, address, size, value)
             byte = (value >> (8 * (address - aligned))) & 0xFF

@@ -19,13 +19,18 @@ SLEEP_CYCLES = 2  # that the shortest Halt takes
 SOON = 256  # cycles: few segments are longer
 
 
-@compiled
+@inline
 def value_of(m: State, offset: int) -> int:
     """A halfword register now, with the bits that the CPU cannot read."""
-    if offset == hw.DISPSTAT or offset == hw.VCOUNT:
-        return lcd.read(m.lcd, m.io, m.idle.polled, offset, m.clock)
     if offset == hw.IF:
         return irq.read_requests(m.irq, m.io, m.idle.polled, m.clock)
+    return wide(m.io[offset >> 1]) if offset >= hw.IE else _value_below_ie(m, offset)
+
+
+@compiled
+def _value_below_ie(m: State, offset: int) -> int:
+    if offset == hw.DISPSTAT or offset == hw.VCOUNT:
+        return lcd.read(m.lcd, m.io, m.idle.polled, offset, m.clock)
     if offset == hw.KEYINPUT:
         return keypad.read(m.keypad)
     if hw.TM0CNT_L <= offset < hw.TIMERS_END and not offset & 2:
@@ -36,7 +41,7 @@ def value_of(m: State, offset: int) -> int:
     return wide(m.io[offset >> 1])
 
 
-@compiled
+@inline
 def _read_half(m: State, offset: int) -> int:
     if offset < hw.IO_SIZE:
         if regions.IO_READABLE[(offset >> 1) | 1] | regions.IO_READABLE[(offset >> 1) & ~1]:
@@ -147,7 +152,7 @@ def _write_dma(m: State, offset: int, value: int) -> None:
         _reschedule_lcd(m)
 
 
-@compiled
+@inline
 def _acknowledge(m: State, bits: int) -> None:
     """A timer has no event while its bit of IF is set."""
     hooks.interrupts_acknowledged(m, bits)
@@ -226,7 +231,7 @@ def write(m: State, address: int, size: int, value: int) -> None:
     hooks.accessing_io(m, address, size, value, True)
     offset, shift = address & 0xFFFFFE, 8 * (address & 1)
     write_half(m, offset, value << shift, (regions.ones(size) << shift) & 0xFFFF)
-    if size == 4:
+    if size == 4 and offset != hw.IME:  # beside which there is nothing
         write_half(m, offset + 2, value >> 16, 0xFFFF)
     may_interrupt = offset <= hw.DISPSTAT or offset >= hw.TM0CNT_L
     if (
