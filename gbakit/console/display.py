@@ -20,7 +20,7 @@ from gbakit.errors import InputError, ProgramError
 from gbakit.machine.still_picture import VideoMemory
 from gbakit.machine.video.backgrounds import FLIP_X, FLIP_Y
 from gbakit.machine.video.buffers import SPRITES
-from gbakit.machine.video.sprites import HIDDEN
+from gbakit.machine.video.sprite_bits import HIDDEN
 
 TILE_MASK = 1023
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from gbakit import hardware as hw
 from gbakit.machine.video import backgrounds as bg
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video import sprites as obj
 from gbakit.machine.video.buffers import SPRITE_SLOT
 from gbakit.machine.video.mixing import SPRITE_PALETTE
@@ -155,5 +156,5 @@ def _sprite_pixel(display: int, attributes: list[int], u: int, v: int) -> VramPi
     look = attributes[0] | (attributes[1] << 16)
     width = int(obj.WIDTHS[obj.form_of(look)])
     row = obj.tile_address(display, look, attributes[2] & 1023, width, u, v)
-    address = _in_tile_row(row, u & 7, look & obj.MANY_COLOURS)
+    address = _in_tile_row(row, u & 7, look & sprite_bits.MANY_COLOURS)
     return VramPixel(address, 1, u & 7, v & 7, (row - hw.TILE_SPRITES) >> 5)

@@ -11,6 +11,7 @@ from gbakit.checks.picture.scene import (
     Sprite,
 )
 from gbakit.checks.picture.set_up import SetUp, Suspicion
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video import sprites as obj
 
 _TILES = VRAM + hw.TILE_SPRITES
@@ -41,7 +42,7 @@ def shape(set_up: SetUp, sprite: Sprite) -> Suspicion | None:
     if load is None or form is None:
         return None
     width, height = _sides(form)
-    colours = 256 if form & obj.MANY_COLOURS else 16
+    colours = 256 if form & sprite_bits.MANY_COLOURS else 16
     if colours != sprite.colours:
         return colour_use.wrong_depth(
             sprite.name,

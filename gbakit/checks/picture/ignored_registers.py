@@ -8,7 +8,7 @@ from gbakit.checks.future_stores import may_store
 from gbakit.checks.picture.scene import IO, SPRITE_LAYER, Layer
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.machine.video import backgrounds as bg
-from gbakit.machine.video import sprites as obj
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video.registers import LAYERS_SHIFT, WIN0, WINDOWS
 
 _NO_EFFECT, _BLEND = 0, 1  # in bits 6-7 of BLDCNT
@@ -169,7 +169,7 @@ def _mosaic(set_up: SetUp) -> Iterator[Suspicion]:
     scene = set_up.scene
     if not scene.register(hw.MOSAIC) or any(layer.control & bg.MOSAIC for layer in scene.layers):
         return
-    if SPRITE_LAYER in scene.layers_on and (scene.memory.oam[::4] & obj.MOSAIC).any():
+    if SPRITE_LAYER in scene.layers_on and (scene.memory.oam[::4] & sprite_bits.MOSAIC).any():
         return
     why = tr("no layer or sprite has mosaic on")
     fix = tr("set bit 6 of the layer's REG_BGxCNT, or bit 12 of the sprite's attribute 0")

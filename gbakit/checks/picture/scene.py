@@ -14,6 +14,7 @@ from gbakit.base.language import tr
 from gbakit.machine.still_picture import VideoMemory, render
 from gbakit.machine.video import backgrounds as bg
 from gbakit.machine.video import registers as display
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video import sprites as obj
 from gbakit.machine.video.buffers import SPRITES
 from gbakit.machine.video.draw import BACKGROUNDS
@@ -158,14 +159,14 @@ class Sprite:
         self.attributes: list[int] = memory.oam[4 * number : 4 * number + 3].tolist()
         first, second, third = self.attributes
         self._look = look = first | (second << 16)
-        self.is_affine = bool(look & obj.AFFINE)
-        self.is_double = self.is_affine and bool(look & obj.DOUBLE)
-        self.is_hidden = not self.is_affine and bool(look & obj.HIDDEN)
+        self.is_affine = bool(look & sprite_bits.AFFINE)
+        self.is_double = self.is_affine and bool(look & sprite_bits.DOUBLE)
+        self.is_hidden = not self.is_affine and bool(look & sprite_bits.HIDDEN)
         self.mode = _SPRITE_MODES[(first >> 10) & 3]
-        self.is_mosaic = bool(look & obj.MOSAIC)
-        self.flips_x = not self.is_affine and bool(look & obj.FLIP_X)
-        self.flips_y = not self.is_affine and bool(look & obj.FLIP_Y)
-        self.colours = 256 if look & obj.MANY_COLOURS else 16
+        self.is_mosaic = bool(look & sprite_bits.MOSAIC)
+        self.flips_x = not self.is_affine and bool(look & sprite_bits.FLIP_X)
+        self.flips_y = not self.is_affine and bool(look & sprite_bits.FLIP_Y)
+        self.colours = 256 if look & sprite_bits.MANY_COLOURS else 16
         self.tile_bytes = 2 * TILE_BYTES if self.colours == 256 else TILE_BYTES
         #: Both are 0 for the forbidden shape.
         form = obj.form_of(look)
@@ -205,7 +206,7 @@ class Sprite:
         settings = int(self._memory.io[hw.DISPCNT >> 1])
         if in_a_row is not None:
             settings = display.TILES_IN_A_ROW * in_a_row
-        settings, look = settings & display.TILES_IN_A_ROW, self._look & obj.MANY_COLOURS
+        settings, look = settings & display.TILES_IN_A_ROW, self._look & sprite_bits.MANY_COLOURS
         return VRAM + _tile_offsets(settings, look, self.tile, self.width, self.height)
 
     @cached_property
@@ -280,7 +281,7 @@ class Scene:
             control &= ~((31 << display.LAYERS_SHIFT) | display.FORCED_BLANK)
             control |= sum(1 << (display.LAYERS_SHIFT + number) for number in set(layers))
         io[hw.DISPCNT >> 1] = control if windows else control & ~display.WINDOWS
-        oam[[4 * number for number in without_sprites]] = obj.HIDDEN
+        oam[[4 * number for number in without_sprites]] = sprite_bits.HIDDEN
         return self.memory._replace(io=io, oam=oam)
 
     @property

@@ -24,7 +24,7 @@ from gbakit.checks.picture.scene import (
 )
 from gbakit.machine.chips import dma
 from gbakit.machine.provenance import Writer
-from gbakit.machine.video import sprites as obj
+from gbakit.machine.video import sprite_bits
 from gbakit.program import Program
 from gbakit.program.instructions import Instruction
 
@@ -240,10 +240,10 @@ class SetUp:
         sprites = (
             Sprite(self.scene.memory, number)
             for number, (first, second, third) in entries
-            if (first & (obj.AFFINE | obj.HIDDEN)) != obj.HIDDEN
+            if (first & (sprite_bits.AFFINE | sprite_bits.HIDDEN)) != sprite_bits.HIDDEN
             and (first or second or third)
             and not hw.HEIGHT <= (first & 255) <= 192
-            and ((second & _SIGN_OF_X) != _SIGN_OF_X or first & obj.AFFINE)
+            and ((second & _SIGN_OF_X) != _SIGN_OF_X or first & sprite_bits.AFFINE)
         )
         return [sprite for sprite in sprites if sprite.is_on_screen and sprite.mode != "forbidden"]
 

@@ -26,7 +26,7 @@ from gbakit.checks.picture.short_copies import short_copy
 from gbakit.checks.picture.visibility import FIRST_BITMAP_TILE
 from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
-from gbakit.machine.video.sprites import MANY_COLOURS
+from gbakit.machine.video.sprite_bits import MANY_COLOURS
 
 _TILES = VRAM + hw.TILE_SPRITES
 _LAST_ENTRY = OAM + hw.OAM_SIZE - 8

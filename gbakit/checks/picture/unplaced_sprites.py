@@ -11,7 +11,7 @@ from gbakit.checks.picture.scene import OAM, Sprite
 from gbakit.checks.picture.set_up import SetUp, Suspicion
 from gbakit.checks.picture.visibility import why_sprite_unseen
 from gbakit.checks.picture.wipes import wiped
-from gbakit.machine.video import sprites as obj
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video.buffers import SPRITES
 from gbakit.machine.video.registers import OBJ_WINDOW
 
@@ -25,7 +25,7 @@ def faults(set_up: SetUp) -> Iterator[Suspicion]:
     if set_up.history.ever_placed:
         if not set_up.program.sources.files:
             return
-        is_set &= entries[:, 0] != obj.HIDDEN
+        is_set &= entries[:, 0] != sprite_bits.HIDDEN
     sprites = [
         Sprite(set_up.scene.memory, n) for n in np.flatnonzero(is_set)[:_MOST_STUDIED].tolist()
     ]

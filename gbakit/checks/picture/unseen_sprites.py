@@ -10,7 +10,7 @@ from gbakit.checks.picture import unplaced_sprites, unseen_layers
 from gbakit.checks.picture.scene import IO, OAM, SPRITE_LAYER, VRAM, Sprite
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.checks.picture.visibility import FIRST_BITMAP_TILE, lines_out_of_time, why_sprite_unseen
-from gbakit.machine.video import sprites as obj
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video.buffers import SPRITES
 from gbakit.machine.video.registers import WINDOWS
 
@@ -88,7 +88,7 @@ def _shadows(set_up: SetUp) -> Iterator[tuple[int, int]]:
             yield address, min(room, hw.OAM_SIZE)
     for start in (hw.IWRAM << 24, hw.EWRAM << 24):
         words = np.frombuffer(set_up.ctx.code.read(start, 0x4000), np.uint32)
-        hidden = np.flatnonzero(words == obj.HIDDEN)
+        hidden = np.flatnonzero(words == sprite_bits.HIDDEN)
         steps = set(np.diff(hidden[-_LEAST_HIDDEN:]).tolist())  # 1 after a fill of every word
         if steps in ({1}, {2}) and len(hidden) >= (SPRITES if 1 in steps else _LEAST_HIDDEN):
             first = start + 4 * (int(hidden[-1]) + steps.pop()) - hw.OAM_SIZE
@@ -279,7 +279,11 @@ def _unused_matrix(set_up: SetUp) -> Iterator[Suspicion]:
     """The first matrix turns or scales, and no sprite is affine."""
     oam = set_up.scene.memory.oam
     matrix = tuple(oam[3:16:4].tolist())
-    if not set_up.placed or (oam[::4] & obj.AFFINE).any() or matrix == tuple(oam[-13::4].tolist()):
+    if (
+        not set_up.placed
+        or (oam[::4] & sprite_bits.AFFINE).any()
+        or matrix == tuple(oam[-13::4].tolist())
+    ):
         return
     if any(matrix) and matrix != _UNTURNED and set_up.history.ever_placed:
         yield Suspicion(

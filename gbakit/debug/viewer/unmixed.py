@@ -9,7 +9,7 @@ from gbakit import hardware as hw
 from gbakit.checks.picture.scene import IO, SCREENBLOCK_BYTES, SPRITE_LAYER, Layer, Scene, Sprite
 from gbakit.machine.still_picture import VideoMemory, render
 from gbakit.machine.video import backgrounds as bg
-from gbakit.machine.video import sprites as obj
+from gbakit.machine.video import sprite_bits
 from gbakit.machine.video.registers import LAYERS_SHIFT, SECOND_PAGE, TILES_IN_A_ROW
 
 _SPARE_SCREENBLOCK = 31
@@ -66,7 +66,7 @@ def bitmap_page(scene: Scene, page: int) -> np.ndarray:
 def sprite(scene: Scene, entry: Sprite) -> np.ndarray:
     """Its tiles with their flips, but with no matrix, wherever it is and whatever hides it."""
     io = _registers(scene.control & TILES_IN_A_ROW, SPRITE_LAYER)
-    oam = np.full(hw.OAM_SIZE // 2, obj.HIDDEN, np.uint16)
+    oam = np.full(hw.OAM_SIZE // 2, sprite_bits.HIDDEN, np.uint16)
     first, second, third = entry.attributes
     oam[:3] = first & 0xE000, second & (0xC000 if entry.is_affine else 0xF000), third
     picture = render(scene.memory._replace(io=io, oam=oam), unmixed=True)

@@ -7,7 +7,7 @@ from gbakit.machine.chips.dma import Channel
 from gbakit.machine.core import regions
 from gbakit.machine.instrumentation import picture_checks, reporting
 from gbakit.machine.memory_map import ROM_AT
-from gbakit.machine.native import compiled, inline
+from gbakit.machine.native import inline
 from gbakit.machine.state import State
 
 NOT_FILLED = marks.UNWRITTEN | marks.UNCOPIED

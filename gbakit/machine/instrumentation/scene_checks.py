@@ -22,6 +22,7 @@ from gbakit.machine.memory_map import IO_AT, OAM_AT, PALETTE_AT, ROM_AT, VRAM_AT
 from gbakit.machine.native import compiled, inline, wide
 from gbakit.machine.records.scene_notes import LZ77_WINDOW
 from gbakit.machine.state import State
+from gbakit.machine.video.sprite_bits import AFFINE, BLENDED, HIDDEN, KIND, MANY_COLOURS, SHAPE
 
 BG2, LAYER_BITS = 0x400, 0x1F00  # in DISPCNT
 EFFECT = 0xC0  # in BLDCNT
@@ -36,9 +37,7 @@ TINY_STEP, FAR = 8, 0x8000  # of 256, in a matrix; 128 pixels, in an origin
 CROWD_STEP = 512  # cycles
 
 # In a sprite's attributes 0 and 1, as one word.
-AFFINE, HIDDEN, MODE, MANY_COLOURS, SHAPE = 1 << 8, 1 << 9, 3 << 10, 1 << 13, 3 << 14
 PLACE = 0x01FF00FF
-BLENDED = 1 << 10
 SIGN_OF_X = 0x0FC0 << 16  # the top of an x from -64 to -1, and the unused bits above it
 SIGN_OF_Y = 0x3FC0
 NEAR = 64  # pixels past the left or the top, from where a sprite may still show
@@ -53,7 +52,7 @@ def display_written(m: State) -> None:
 @inline
 def _may_spill(look: int) -> bool:
     is_negative = (look & (SIGN_OF_X | AFFINE)) == SIGN_OF_X
-    is_forbidden = ((look & MODE) == MODE) | ((look & SHAPE) == SHAPE)
+    is_forbidden = ((look & KIND) == KIND) | ((look & SHAPE) == SHAPE)
     return (is_negative | is_forbidden) & ((look & (AFFINE | HIDDEN)) != HIDDEN)
 
 
@@ -76,7 +75,7 @@ def _report_spills(m: State) -> None:
         elif (look & SHAPE) == SHAPE:
             kind = incidents.NO_SUCH_SHAPE
         else:
-            kind = incidents.NO_SUCH_SPRITE_MODE if (look & MODE) == MODE else incidents.NEGATIVE_X
+            kind = incidents.NO_SUCH_SPRITE_MODE if (look & KIND) == KIND else incidents.NEGATIVE_X
         if not (m.scene.spills >> kind) & 1:
             m.scene.spills |= 1 << kind
             address = (hw.OAM << 24) + at - OAM_AT
@@ -113,7 +112,7 @@ def _has_new_oddity(m: State) -> bool:
         if (look & (AFFINE | HIDDEN)) == HIDDEN or (look & 255) >= hw.HEIGHT or not look:
             continue
         source = wide(m.oam[4 * number + 2])
-        notes.ever_placed |= ((look >> 16) & 511) < hw.WIDTH and (look & MODE) <= BLENDED
+        notes.ever_placed |= ((look >> 16) & 511) < hw.WIDTH and (look & KIND) <= BLENDED
         crowd += (8 << (look >> 30)) << (((look >> 8) & 1) + ((look >> 9) & 1))
         if not notes.odd_tiles[source & 1023] and _is_odd(m, look, source):
             notes.odd_tiles[source & 1023], found = 1, True

@@ -36,7 +36,7 @@ CONSOLE = ("video", "core")  # what every run needs
 SHARED = (
     *("../hardware.py", "native/*.py", "bios/__init__.py", "chips/*.py", "records/*.py"),
     *("incidents.py", "marks.py", "memory_map.py", "polling.py", "stops.py", "trace_format.py"),
-    *("state.py", "video/buffers.py"),
+    *("state.py", "video/buffers.py", "video/sprite_bits.py"),
 )
 
 cache_names: dict[str, str] = {}  # of the units that this process has asked for

@@ -12,10 +12,10 @@ from gbakit.machine.native import compiled, entry, external, inline, wide
 from gbakit.machine.records.machine_parts import EARLIER_PLACES, LCD_EVENT
 from gbakit.machine.state import State
 from gbakit.machine.video.buffers import SPRITES
+from gbakit.machine.video.sprite_bits import AFFINE, HIDDEN
 
 # A picture is begun a line early, since a segment that is running may outlast the event.
 PREPARE = VBLANK_CYCLES - LINE_CYCLES
-AFFINE, HIDDEN = 0x100, 0x200  # in attribute 0; with both, the box is twice the size
 
 
 @external

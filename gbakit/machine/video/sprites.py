@@ -17,13 +17,18 @@ from gbakit.machine.video.registers import (
     TILES_IN_A_ROW,
     register,
 )
+from gbakit.machine.video.sprite_bits import (
+    AFFINE,
+    BLENDED,
+    FLIP_X,
+    FLIP_Y,
+    HIDDEN,
+    KIND,
+    MANY_COLOURS,
+    MOSAIC,
+    WINDOW,
+)
 from gbakit.machine.video.tiles import mirrored, row_of_16_colours, row_of_256_colours
-
-# Bits of a sprite's `look`: its attributes 0 and 1 as one word.
-AFFINE, DOUBLE, MOSAIC, MANY_COLOURS = 1 << 8, 1 << 9, 1 << 12, 1 << 13
-HIDDEN = DOUBLE  # when it is not affine
-FLIP_X, FLIP_Y = 1 << 28, 1 << 29
-KIND, BLENDED, WINDOW = 3 << 10, 1 << 10, 2 << 10
 
 # By shape * 4 + size. The fourth shape is prohibited, and shows nothing.
 WIDTHS = np.array([8, 16, 32, 64, 16, 32, 32, 64, 8, 8, 16, 32, 0, 0, 0, 0], np.uint8)
