@@ -160,3 +160,16 @@ def test_what_was_set_up_without_checks_is_not_taken_for_unwritten():
     gba.restore(unchecked.snapshot())
     gba.run(200)
     assert gba.findings == []
+
+
+def test_a_place_without_source_is_disassembled_when_it_is_read(assemble, tmp_path):
+    rom = tmp_path / "alone.gba"
+    rom.write_bytes(assemble("mov r0, #0; str r0, [r0]; b .").rom)
+    script = (
+        "import pickle, sys; from gbakit import GBA\n"
+        "gba = GBA(sys.argv[1]); gba.run(2); print('capstone' in sys.modules)\n"
+        "copy = pickle.loads(pickle.dumps(gba.findings[0]))\n"
+        "print(copy.place.text, copy == gba.findings[0])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, rom], text=True)
+    assert printed.splitlines() == ["False", "str r0, [r0] True"]

@@ -1,5 +1,7 @@
 """Where an ARM7TDMI differs from Unicorn's own model, and code in RAM that changes."""
 
+import random
+
 import pytest
 
 from gbakit import GBA
@@ -138,3 +140,27 @@ def test_code_that_is_patched_again_and_again_runs_each_version(ran):
     """
     )
     assert (gba.registers.r7, gba.registers.r8) == (10 * sum(range(64)), 10 * sum(range(64)) ^ 1)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "ldr r1, [r0]",
+        "ldrsh r1, [r0], #2",
+        "ldrb r1, [r0, r3]!",
+        "ldm r0!, {r1-r10}",
+        "str r2, [r0, #4]!; ldr r1, [r0]",
+        "strb r2, [r0]; ldrh r1, [r0]",
+        "stm r0, {r2, r3, r12}; ldr r1, [r0, #8]",
+    ],
+)
+def test_an_access_that_moves_between_regions_is_like_a_new_one_in_each(assemble, code):
+    starts = [0x02000000, 0x0203FFFC, 0x03000100, 0x03FF8100, 0x03000102, 0x04000000, 0x06000000]
+    starts += [0x080000C0, 0x09000000, 0x0A0000C0, 0x0E000000]
+    addresses = random.Random(code).choices(starts, k=60)
+    program = assemble("b .\n" + "\n".join(f"copy{n}: {code}; bx lr" for n in range(60)))
+    moving, new = GBA(program, checks=False), GBA(program, checks=False)
+    for number, address in enumerate(addresses):
+        given = {"r0": address, "r2": 0x01020304 * (number + 1), "r3": 1}
+        found, expected = moving.call("copy0", **given), new.call(f"copy{number}", **given)
+        assert (found.r0, found.r1, found.cycles) == (expected.r0, expected.r1, expected.cycles)

@@ -16,6 +16,11 @@ _BITS = 1 << np.arange(BANK)
 _COLOURS_OF_BYTE = _BITS[np.arange(256) & 15] | _BITS[np.arange(256) >> 4]
 
 
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """Small ones, each once and in order. `np.unique` first imports as much as a review does."""
+    return np.flatnonzero(np.bincount(numbers))
+
+
 def layer_colours(set_up: SetUp, layer: Layer) -> np.ndarray:
     """The palette indices that a background has on the screen, without the transparent ones."""
     if layer.kind == "bitmap":
@@ -138,10 +143,7 @@ def _is_mixed_up(set_up: SetUp, used: np.ndarray) -> bool:
 def shown_colours(set_up: SetUp, sprites: bool) -> np.ndarray:
     """The indices, through both palettes, that the sprites or the backgrounds show."""
     if sprites:
-        used = [
-            SPRITE_COLOURS + np.unique(one.pixels[one.pixels != 0]).astype(int)
-            for one in set_up.distinct
-        ]
+        used = [SPRITE_COLOURS + distinct(one.pixels[one.pixels != 0]) for one in set_up.distinct]
     else:
         used = [layer_colours(set_up, one) for one in set_up.scene.layers if one.is_drawn]
     return np.concatenate([np.zeros(0, int), *used])

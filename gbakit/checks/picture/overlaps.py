@@ -151,7 +151,8 @@ def maps_over_maps(set_up: SetUp) -> Iterator[Suspicion]:
         end = min(layer.map_address + layer.map_bytes for layer in pair)
         if start >= end or not all(set_up.is_set(layer.control_address) for layer in pair):
             continue
-        shared = np.intersect1d(*(layer.entry_addresses[layer.on_screen] for layer in pair))
+        first, second = (layer.entry_addresses[layer.on_screen] for layer in pair)
+        shared = np.intersect1d(first, second, assume_unique=True)
         if len(shared):
             is_clash = set_up.is_text(pair[0]) or _is_clash(set_up, pair, shared)
         else:
