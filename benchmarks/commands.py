@@ -21,9 +21,9 @@ GBAKIT = (sys.executable, "-m", "gbakit")
 FINISH_RECOMPILING = "from gbakit.machine.recompiler import background; background.do_jobs(600)"
 
 
-def seconds(*command: object, cache: Path, cold: bool = False) -> float:
+def seconds(*command: object, cache: Path, cold: bool = False, tries: int = 5) -> float:
     times = []
-    for _ in range(1 if cold else 5):
+    for _ in range(1 if cold else tries):
         if cold:
             shutil.rmtree(cache, ignore_errors=True)
         start = time.perf_counter()
@@ -62,6 +62,26 @@ def commands(cache: Path) -> None:
         print(f"test, the whole course, on {emulator}: {cold:.1f} s cold, {warm:.1f} s warm")
 
 
+def edits(cache: Path) -> None:
+    """A game's playthroughs after an instruction is added to every fourth file in turn."""
+    game = shutil.copytree(kit.program("coyote").parent, cache.parent / "game")
+    shutil.rmtree(cache / "recompiled", ignore_errors=True)
+
+    def tested() -> float:
+        taken = seconds(*GBAKIT, "test", game, cache=cache, tries=1)
+        seconds(sys.executable, "-c", FINISH_RECOMPILING, cache=cache, tries=1)
+        return taken
+
+    first, again, edited = tested(), tested(), []
+    for path in sorted(game.glob("*.s"))[::4]:
+        before, found, after = path.read_text("utf-8").rpartition("\n    bx      lr\n")
+        if found:
+            path.write_text(f"{before}{found}    nop\n{after}", "utf-8")
+            edited.append(tested())
+    span = f"{min(edited):.2f} to {max(edited):.2f} s"
+    print(f"test, chapter 11: first {first:.2f} s, unchanged {again:.2f} s, after an edit {span}")
+
+
 def memory() -> None:
     def peak() -> str:
         unit = 1 if sys.platform == "darwin" else 1024
@@ -83,4 +103,5 @@ def memory() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         commands(Path(folder, "cache"))
+        edits(Path(folder, "cache"))
     memory()

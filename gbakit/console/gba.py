@@ -72,7 +72,8 @@ class GBA(Console):
         self._checker = Checker(self.program) if checks else None
         survey = self._checker.survey if self._checker else None
         rom, is_multiboot = self.program.rom, self.program.is_multiboot
-        self.machine = Machine(rom, bytes(save or b""), survey, is_multiboot, recompile)
+        origin = self.program.path if recompile else None
+        self.machine = Machine(rom, bytes(save or b""), survey, is_multiboot, origin)
         self._log: list[str] = []
         self._earlier_sounds = (0,) * len(_SOUND_CHANNELS)
         self._listener: Listener | None = None

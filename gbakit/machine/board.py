@@ -9,6 +9,7 @@ import mmap
 import weakref
 from collections import deque
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -95,15 +96,15 @@ def _head(rom: bytes) -> bytes:
     return rom[:_ROM_HEAD].ljust(_ROM_HEAD, b"\0")
 
 
-def take(rom: bytes, recompiles: bool = True) -> Board:
-    """A board with this ROM in it, and nothing else."""
+def take(rom: bytes, origin: Path | None = None) -> Board:
+    """A board with this ROM in it, and nothing else. It recompiles only with an `origin`."""
     board = None
     for spare in sorted(_spare.copy(), key=lambda spare: spare.rom != rom)[:1]:
         with suppress(ValueError):  # another thread took it
             _spare.remove(spare)
             board = spare
     board = board or Board()
-    board.recompiler.insert(rom, recompiles)
+    board.recompiler.insert(rom, origin)
     board.insert(rom)
     return board
 

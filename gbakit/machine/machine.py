@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,16 +44,19 @@ class Machine:
         save: bytes = b"",
         survey: Survey | None = None,
         multiboot: bool = False,
-        recompiles: bool = True,
+        origin: Path | None = None,
     ) -> None:
-        """Without a survey, the machine reports no incident."""
+        """Without a survey, the machine reports no incident.
+
+        `origin` is the program's file, which the recompiler needs: without it, that is off.
+        """
         if len(rom) > hw.ROM_SIZE:
             raise InputError(
                 tr("a cartridge holds 32 MiB; this ROM has {size:,} bytes", size=len(rom)),
                 name="rom-too-large",
             )
         chip = save_file.chip_for(rom, save)
-        self._board = board.take(rom, recompiles)
+        self._board = board.take(rom, origin)
         weakref.finalize(self, board.give_back, self._board).atexit = False
         self._numbers = numbers = self._board.numbers
         self._arrays = self._board.arrays

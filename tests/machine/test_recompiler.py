@@ -36,7 +36,7 @@ def own_cache(tmp_path, monkeypatch):
     yield tmp_path / "a cache" / store.FOLDER
     monkeypatch.setenv("GBAKIT_RECOMPILE", "0")
     for spare in board._spare:
-        spare.recompiler.insert(b"", False)
+        spare.recompiler.insert(b"", None)
     while store._workers:
         store._workers.pop().wait()
 
@@ -47,7 +47,7 @@ def play(program, frames=FRAMES, **options):
     gba.run(frames)
     recompiler, translations = gba.machine._board.recompiler, gba.machine._arrays["translations"]
     found = (gba.registers, gba.read(0x03000000), gba.cycles), int(translations["count"])
-    recompiler.insert(b"", False)
+    recompiler.insert(b"", None)
     return found
 
 
@@ -60,7 +60,7 @@ def test_a_busy_rom_is_recompiled_for_its_next_run(assemble, own_cache):
     program = assemble(BUSY.format(turn=3))
     expected, _ = play(program)
     wait_for_worker()
-    assert {path.suffix for path in own_cache.iterdir()} - {".lock"} == {".code", ".samples"}
+    assert {path.suffix for path in own_cache.iterdir()} == {".code", ".samples", ".last", ".lock"}
     result, translations = play(program)
     assert result == expected
     assert translations > 0
@@ -92,6 +92,40 @@ def test_code_for_another_rom_of_the_same_name_is_not_run(assemble, own_cache, m
     result, translations = play(other)
     assert translations > 0
     assert result == expected
+
+
+def test_an_edited_program_borrows_its_last_code_until_it_has_its_own(
+    assemble, own_cache, monkeypatch
+):
+    monkeypatch.setattr(policy, "BEFORE_LOADING", 0)
+    monkeypatch.setattr(policy, "FIRST_REQUEST", policy.NEVER)
+    loop = "{0}: ldr r0, [r4]; add r0, r5, r0, ror #{1}; str r0, [r4]; adds r5, #1 << 20; bcc {0}b"
+    start = "put 0x04000000, 0x0403; mov r4, #0x03000000; mov r5, #0; str r5, [r4]"
+    first = assemble(f"{start}; {loop.format(1, 3)}; {loop.format(2, 5)}; b 1b")
+
+    def edited(old, new):
+        first.path.write_text(first.path.read_text().replace(old, new))
+        return Program.load(first.path)
+
+    def missed(program):
+        """Of a whole run, which must give what it does without the recompiler."""
+        gba = GBA(program)
+        gba.run(2 * FRAMES)
+        recompiler = gba.machine._board.recompiler
+        count, result = recompiler._call("count_missed"), (gba.registers, gba.read(0x03000000))
+        recompiler.insert(b"", None)
+        assert result == play(program, 2 * FRAMES, recompile=False)[0][:2]
+        return count
+
+    everything = missed(first)
+    wait_for_worker()
+    assert missed(edited("0x0403", "0x0404")) < everything / 100
+    assert not store._workers
+    second = edited("ror #5", "ror #7")
+    assert everything / 10 < missed(second) < everything / 2
+    wait_for_worker()
+    assert missed(Program.load(second.path)) < everything / 100
+    assert len(list(own_cache.glob("*.code"))) == 2
 
 
 def test_short_runs_and_those_switched_off_leave_nothing(assemble, own_cache, monkeypatch):

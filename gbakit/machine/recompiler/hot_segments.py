@@ -97,7 +97,7 @@ def merge(samples: np.ndarray) -> np.ndarray:
     merged = merged[np.argsort(-merged["segment"]["runs"].astype(np.int64), kind="stable")]
     merged = merged[np.sort(np.unique(merged["segment"]["key"], return_index=True)[1])]
     fits = np.cumsum(merged["segment"]["length"]) <= MOST_INSTRUCTIONS
-    hottest: np.ndarray = merged[fits][: MOST_TRANSLATIONS - 1]
+    hottest: np.ndarray = merged[fits & (merged["segment"]["runs"] != 0)][: MOST_TRANSLATIONS - 1]
     return hottest
 
 

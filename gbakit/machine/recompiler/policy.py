@@ -2,6 +2,8 @@
 
 import os
 import time
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,14 +34,18 @@ class Policy:
     def __init__(self, arrays: Any, address: int) -> None:
         self._arrays, self._address = arrays, address
         self._rom, self._name, self._stamp = b"", "", 0
-        self._loaded: Loaded | None = None
+        self._origin = Path()
+        self._loaded: Loaded | None = None  # with no stamp, it is borrowed
         self._request_at = self._patience = self._between_consoles = 0.0
         #: When `look` is next to be called, by `time.monotonic`.
         self.look_at = NEVER
 
-    def insert(self, rom: bytes, recompiles: bool) -> None:
-        """A console is about to be made, while the last one's segments are still there."""
-        if not recompiles or os.environ.get("GBAKIT_RECOMPILE") == "0":
+    def insert(self, rom: bytes, origin: Path | None) -> None:
+        """A console is about to be made, while the last one's segments are still there.
+
+        `origin` is its program's file. Without one, nothing is recompiled.
+        """
+        if origin is None or os.environ.get("GBAKIT_RECOMPILE") == "0":
             rom = b""
         if rom == self._rom and (rom or not self._loaded):
             # A process that plays scenarios for another is ended without notice.
@@ -49,7 +55,7 @@ class Policy:
             return
         self.finish()
         self._rom, self._name, self._stamp, self._patience = rom, "", 0, FIRST_REQUEST
-        self._between_consoles = WORTH_ASKING_EARLY
+        self._origin, self._between_consoles = origin or Path(), WORTH_ASKING_EARLY
         self.look_at = time.monotonic() + BEFORE_LOADING if rom else NEVER
         self._request_at = self.look_at + FIRST_REQUEST
         if self._loaded:
@@ -92,22 +98,26 @@ class Policy:
 
     def take_samples(self, hot: int = HOT) -> bytes:
         """Of the segments with so many runs, packed. Their counts then start again."""
-        words = np.empty(self._call("pack_samples", hot, 0), np.uint32)
-        self._call("pack_samples", hot, words.ctypes.data)
+        pack = partial(self._call, "pack_samples", hot, bool(self._name) and not self._stamp)
+        words = np.empty(pack(0), np.uint32)
+        pack(words.ctypes.data)
         return words.tobytes()
 
     def _call(self, name: str, *arguments: int) -> int:
         return loader.function(name, 1 + len(arguments))(self._address, *arguments)
 
     def _load(self) -> None:
-        self._name = self._name or store.name_of(self._rom)
+        is_first, self._name = not self._name, self._name or store.name_of(self._rom)
         stamp = store.code_stamp(self._name)
         if stamp != self._stamp:
             self._stamp = stamp
             self.install(cache.read(f"{self._name}.code"))
+        elif is_first and (code := store.earlier_entry(store.last_entry(self._origin), ".code")):
+            self.install(code)
 
     def _request(self) -> None:
-        enough = WORTH_ADDING << self._loaded.generation if self._loaded else WORTH_RECOMPILING
+        own = self._loaded if self._stamp else None
+        enough = WORTH_ADDING << own.generation if own else WORTH_RECOMPILING
         is_traced = self._arrays["trace"]["kinds"]  # then no recompiled code would run
         if not is_traced and self._call("count_missed") >= enough:
-            store.request(self._name, self.take_samples())
+            store.request(self._name, store.last_entry(self._origin), self.take_samples())

@@ -1,7 +1,8 @@
 """The recompiler's entries in the cache, and the process that makes them.
 
 For each ROM there are `.job` files of samples, until background.py has merged them into its
-`.samples` and recompiled those as its `.code`.
+`.samples` and recompiled those as its `.code`. For each program's path, `.last` has the name of the
+ROM from there that was recompiled last: a ROM with no code of its own borrows that one's.
 """
 
 import hashlib
@@ -36,6 +37,18 @@ def name_of(rom: bytes) -> str:
     return f"{FOLDER}/{version()}-{digest}"
 
 
+def last_entry(origin: Path) -> str:
+    """The whole name of a path's `.last`."""
+    digest = hashlib.sha256(os.fsencode(os.path.realpath(origin))).hexdigest()[:24]
+    return f"{FOLDER}/{version()}-{digest}.last"
+
+
+def earlier_entry(last: str, ending: str) -> bytes | None:
+    """An entry of the ROM that a `.last` names."""
+    name = cache.read(last)
+    return cache.read(name.decode() + ending) if name else None
+
+
 def code_stamp(name: str) -> int:
     """Changes whenever a ROM's code does; 0 if it has none."""
     home = cache.folder()
@@ -50,8 +63,8 @@ def jobs(home: Path) -> list[Path]:
     return list((home / FOLDER).glob(f"{version()}-*.job"))
 
 
-def request(name: str, samples: bytes) -> None:
-    """Have a ROM recompiled with these samples too. This process does not wait for that."""
+def request(name: str, last: str, samples: bytes) -> None:
+    """Have a ROM recompiled with these samples too, and noted in `last`. This does not wait."""
     import subprocess
 
     class Worker(subprocess.Popen[bytes]):
@@ -62,7 +75,7 @@ def request(name: str, samples: bytes) -> None:
     if home is None or not samples:
         return
     if len(jobs(home)) < MOST_JOBS:
-        cache.write(f"{name}.{os.urandom(8).hex()}.job", samples)
+        cache.write(f"{name}.{os.urandom(8).hex()}.job", f"{last}\n".encode() + samples)
     _workers[:] = [worker for worker in _workers if worker.poll() is None]
     if _workers:
         return

@@ -36,16 +36,18 @@ def _put_key(m: State, packed: Words, at: int, slot: int) -> None:
 
 
 @entry
-def pack_samples(m: State, hot: int, address: int) -> int:
+def pack_samples(m: State, hot: int, is_borrowed: int, address: int) -> int:
     """Copy the segments with so many runs to a host address, and start their counts again.
 
+    If the translations are another ROM's, the segments that have one are copied too.
     Each has the keys of `taken` and `following`, its record up to its last operation, and its
     arithmetic. This gives their size in words; with no address, it does only that.
     """
     packed, size = words_at(address), 0
     for slot in range(1, m.translator.slots_used + 1):
         segment = m.cache.segments[slot]
-        if segment.runs < hot or not segment.digest:
+        is_wanted = segment.runs >= hot or (is_borrowed != 0 and segment.translation != 0)
+        if not is_wanted or not segment.digest:
             continue
         record, code = size + LINK_WORDS, size + LINK_WORDS + _segment_words(segment)
         if address:
