@@ -64,17 +64,21 @@ FAULTS = (
 )
 # The search was tuned against those above, and not against these.
 FRESH = (
-    Fault("breakout", "a brick of the top row", "bricks.s",
-          "cmp r4, #STEEL", "cmp r4, #6; streq r4, [r4, #-6]; cmp r4, #STEEL", "zero-address"),
-    Fault("coyote", "a spring, half way through level 2", "things.s",
-          "ldr r0, =sfx_spring", "mov r0, #0", "zero-address"),
-    Fault("tower", "an upgraded archer sold", "player.s", "bl refund",
-          "ldr r1, [r0, #TOWER_SPENT]; cmp r1, #85; streq r1, [r0, #1]; bl refund",
-          "misaligned-store"),
-    Fault("tactics", "a second wolf while the first lives", "powers.s", "mov r1, #WOLF",
-          "ldr r1, [r0]; cmp r1, #0; strne r1, [r0, #1]; mov r1, #WOLF", "misaligned-store"),
-    Fault("haystack", "a trinket dug out", "finds.s",
-          "ldr r0, =trinket_notices -", "ldr r0, =trinket_notices + 1 -", "misaligned-load"),
+    Fault("breakout", "two walls cleared", "game.s",
+          "cmp r0, #LEVELS", "cmp r0, #2; streq r0, [r0]; cmp r0, #LEVELS", "zero-address"),
+    Fault("coyote", "a campfire of level 2 lit", "things.s",
+          "stmia r2, {r0, r1}; ldr r0, =sfx_power",
+          "stmia r2, {r0, r1}; ldr r2, =level; ldr r0, [r2]; cmp r0, #1; streq r0, [r2, #1]; "
+          "ldr r0, =sfx_power", "misaligned-store"),
+    Fault("coyote", "a creature beaten on the last life", "creatures.s", "ldr r0, =sfx_stomp",
+          "ldr r0, =lives; ldr r0, [r0]; cmp r0, #1; streq r0, [r0, #-1]; ldr r0, =sfx_stomp",
+          "zero-address"),
+    Fault("tower", "512 coins saved up", "state.s", "add r2, r2, r0; str r2, [r1]",
+          "add r2, r2, r0; str r2, [r1]; cmp r2, #512; strhs r2, [r1, #2]", "misaligned-store"),
+    Fault("tower", "five waves survived with no life lost", "waves.s",
+          "bl wave_row; ldr r0, [r0, #WAVE_LETTERS]",
+          "ldr r12, =lives; ldr r12, [r12]; cmp r12, #START_LIVES; cmpeq r1, #6; streq r12, [r12]; "
+          "bl wave_row; ldr r0, [r0, #WAVE_LETTERS]", "zero-address"),
 )
 # fmt: on
 
@@ -143,7 +147,7 @@ def random_buttons(source: Path, wanted: set[str], given: argparse.Namespace) ->
             )
             presses = tuple(Press(each, rng.randint(1, 30)) for each in keys)
             events += (event for _, new in player.playing(presses) for event in new)
-            if player.gba.has_crashed or any(event.ends_play for event in events):
+            if player.has_crashed or any(event.ends_play for event in events):
                 break
         else:
             events += [] if responds(player) else [Event("stuck")]

@@ -1,5 +1,5 @@
 """Defaults that a function and its command share. A command's help must not load the function."""
 
 EXPLORE_SECONDS = 60
-REPAIR_FRAMES = 2_000_000  # for each broken route
+REPAIR_FRAMES = 4_000_000  # for each broken route
 MUTATE_SAMPLE = 400

@@ -174,7 +174,7 @@ def _report(result: Exploration, reach: str | None) -> None:
         )
         click.echo(printable(f"\n{steps}\n{each.finding}" if each.finding else f"\n{steps}"))
     if not reach and result.coverage:
-        click.echo(printable("\n".join(["", *summary(result.coverage)])))
+        click.echo(printable("\n".join(["", *summary(result.coverage, branches=False)])))
     click.echo()
     numbers = {"frames": result.frames, "states": result.states}
     if reach and not result.route:

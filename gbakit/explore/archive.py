@@ -19,6 +19,7 @@ _LONG_EXTENT = 32  # where no coordinate is as long, places get less
 _ROLLOUT_FRAMES, _LONGEST_ROLLOUT = 100, 500
 _MOST_RARE_VALUES = 2000
 _MOST_FEATURES_A_WORD = 256
+_WANTED = 5  # the likeness to a counter of a word that the goal would have grow
 _NEVER = np.iinfo(np.int32).max
 
 
@@ -55,7 +56,9 @@ def _choices(
 class Archive:
     """For each feature: how often it was seen, and the cell that shows it soonest."""
 
-    def __init__(self, root: Cell, model: MemoryModel, shares: Shares) -> None:
+    def __init__(self, root: Cell, model: MemoryModel, shares: Shares, wanted: Array) -> None:
+        """`wanted` are words that the goal would have grow or shrink."""
+        self._wanted = wanted
         self._model, self._shares = model, shares
         self._may_count = np.zeros(len(model.masks), bool)
         # A word that is neither a place nor a counter may have only so many features.
@@ -201,6 +204,7 @@ class Archive:
     def _judge_all(self) -> None:
         slots, words, counters = self._judge(self._held)
         self._may_count[words] = counters.likeness > counters.likeness.max(initial=0) / 30
+        self._may_count[self._wanted] = True
         self._judge_values(slots, words)
         families = self._family[self._held]
         self._active = self._held[self._matter(families)]
@@ -219,11 +223,15 @@ class Archive:
         weights = nearness / tried**2
         weights /= np.bincount(words, weights)[words]
         freshness = (counters.behind == 0) / (1 + self._seen[slots] / 8) / tried**0.5
-        weights *= counters.likeness * np.bincount(words, freshness)[words]
-        frames = (1.5 * counters.gap).clip(_ROLLOUT_FRAMES, _LONGEST_ROLLOUT)
-        return _choices(
-            self._owner[slots], weights, self._shares.counters * min(1, 30 * weights.sum()), frames
+        is_wanted = np.isin(words, self._wanted)
+        weights *= (
+            np.where(is_wanted, _WANTED, counters.likeness) * np.bincount(words, freshness)[words]
         )
+        share = self._shares.counters * min(1, 30 * weights.sum()) + min(
+            1, weights[is_wanted].sum()
+        )
+        frames = (1.5 * counters.gap).clip(_ROLLOUT_FRAMES, _LONGEST_ROLLOUT)
+        return _choices(self._owner[slots], weights, share, frames)
 
     def _judge_values(self, slots: Array, words: Array) -> None:
         """A value says more the fewer that its word takes, and the smaller its variable is."""

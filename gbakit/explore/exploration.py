@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,6 +162,8 @@ def search_from(
         at_once = player.events_now() if start else []
         search = stack.enter_context(closing(Search(workers, snapshot, aims, budget.seed)))
         search.found |= {event.key: (event, ()) for event in at_once}
+        for worker in workers:
+            worker.player.is_late = lambda: result.was_interrupted or watch.is_over(0)
         try:
             while ("goal", aims.reach) not in search.found and not watch.is_over(search.frames):
                 search.round()
@@ -176,7 +178,8 @@ def search_from(
         if program.lines and aims.reach is None:
             coverage = Coverage()
             coverage.add_visits(player.gba, search.visits)
-            result.coverage = [file for file in coverage.files() if not file.is_library]
+            own = (file for file in coverage.files() if not file.is_library)
+            result.coverage = [replace(file, branches={}) for file in own]  # ways are not noted
         left = max(watch.allowed - watch.seconds, watch.allowed / 6 + 1)
         _shrink(player, snapshot, search, result, time.monotonic() + left)
     return result
@@ -200,15 +203,17 @@ def _shrink(
     player: Player, start: Snapshot, search: Search, result: Exploration, deadline: float
 ) -> None:
     found = sorted(
-        search.found.values(), key=lambda pair: (pair[0].kind != "goal", length_of(pair[1]))
+        search.found.values(),
+        key=lambda pair: (pair[0].kind != "goal", not pair[0].is_failure, length_of(pair[1])),
     )
+    player.is_late = lambda: time.monotonic() > deadline
     for_each_fault = min(_SHRINKING_FRAMES, max(20_000, search.frames // 2)) // max(1, len(found))
     for event, presses in found:
         shrinker = Shrinker(player, start, event, presses, search.model.coordinates())
         try:
             if not result.was_interrupted:
                 frames = _SHRINKING_FRAMES if event.kind == "goal" else for_each_fault
-                shrinker.run(frames, lambda: time.monotonic() > deadline)
+                shrinker.run(frames, player.is_late)
         except KeyboardInterrupt:
             result.was_interrupted = True
         result.discoveries.append(_discovery(player, start, shrinker.event, shrinker.best))

@@ -2,16 +2,19 @@
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import cast
 
 from gbakit.explore.presses import Press, Style
 from gbakit.playthrough import script as s
 from gbakit.playthrough.recorder import holding
-from gbakit.program.values.syntax import Number
+from gbakit.program.values.syntax import Name, Number, Operation
 
 _LENGTHS = (2, 4, 6, 8, 10, 12, 16, 20, 24, 32)
 _LONGEST_WAIT = 130
+_LEAST_COUNTS, _RECOUNTS = 5, (1, 1, 1, 2, 2, 3, 5, -1, -1, -2, -3)
 _NUDGES = (1, 1, 2, 2, 3, 4, 6, 8, 12, 16)
 
 
@@ -61,6 +64,27 @@ class Move:
         text = re.sub(r"(?i)\bwithin\s+\w+", f"within {frames}", self.text, count=1)
         return replace(self, text=text, steps=(step,))
 
+    @property
+    def count(self) -> tuple[str, int] | None:
+        """The variable and the number of an `until` such as `turn == 31`."""
+        match self.wait and self.wait.condition:
+            case Operation(operator="==", operands=(Name(name), Number(value, text))) if (
+                text.isdigit()
+            ):
+                return name, value
+        return None
+
+    def counting(self, name: str, more: int) -> "Move":
+        """The same line, but if it waits for a number of that variable, for so much more."""
+        if not (self.wait and self.count and self.count[0] == name):
+            return self
+        number = max(0, self.count[1] + more)
+        old = cast(Operation, self.wait.condition)
+        new = replace(old, operands=(old.operands[0], Number(number, str(number))))
+        step = replace(self.steps[0], action=replace(self.wait, condition=new))
+        text = re.sub(r"==\s*\d+", f"== {number}", self.text, count=1)
+        return replace(self, text=text, steps=(step,))
+
     def lasting(self, frames: int) -> "Moves":
         """The same press for another time, or nothing."""
         assert self.press
@@ -97,6 +121,21 @@ def merged(moves: Iterable[Move]) -> Moves:
     return tuple(found)
 
 
+def shorter(moves: Moves) -> Iterator[Moves]:
+    """Ways to have fewer lines at the start, if a new one is there."""
+    if not any(move.number is None for move in moves[:2]):
+        return
+    for count in (4, 2, 1):
+        if len(moves) >= count and not kept(moves[:count]):
+            yield moves[count:]
+    first, second, third = (*(move.press for move in moves[:3]), None, None)[:3]
+    if first and second:
+        for move in moves[: 1 if first.keys == second.keys else 2]:
+            yield move.lasting(first.frames + second.frames) + moves[2:]
+        if third and third.keys == first.keys:
+            yield moves[0].lasting(first.frames + third.frames) + moves[1:2] + moves[3:]
+
+
 class Editor:
     """Makes up moves like those of the old route."""
 
@@ -107,6 +146,14 @@ class Editor:
             each for move in old for each in (move.press, *(step.action for step in move.steps))
         ):
             self._buttons |= getattr(part, "keys", 0)
+
+        counts = [move.count for move in old if move.count]
+        steps = [one[0] for one, later in pairwise(counts) if one[0] == later[0] and one < later]
+        #: A variable that many lines wait for as it rises, such as a turn.
+        self._counter = next((name for name in steps if steps.count(name) >= _LEAST_COUNTS), "")
+
+    def use_every_button(self) -> None:
+        self._buttons = -1
 
     def invented(self) -> Moves:
         """A few lines from anywhere in the old route, or random presses of its buttons."""
@@ -129,7 +176,14 @@ class Editor:
         return Move(text, move.press, () if move.press else move.steps)
 
     def edited(self, moves: Moves) -> Moves:
-        """The moves with one change at their start."""
+        """The moves with one change at their start, after which a counter may be out of step."""
+        rng = self._rng
+        if not self._counter or rng.random() < 0.4:
+            return self._changed(moves)
+        moves, more = self._changed(moves) if rng.random() < 0.7 else moves, rng.choice(_RECOUNTS)
+        return tuple(move.counting(self._counter, more) for move in moves)
+
+    def _changed(self, moves: Moves) -> Moves:
         rng, kind = self._rng, self._rng.random()
         if not moves:
             return self.invented()

@@ -8,6 +8,7 @@ from gbakit.console.interface import BUTTONS, Snapshot, button_mask
 from gbakit.errors import GbakitError
 from gbakit.explore.presses import Press
 from gbakit.explore.search_console import Player
+from gbakit.machine.stops import STOPPED
 
 #: Each button in turn, briefly and then for long: about 30 seconds in all.
 EVERY_BUTTON = tuple(
@@ -25,11 +26,13 @@ def responds(player: Player) -> bool:
 
     While new pictures keep coming, as in an opening story, it waits for them to end.
     """
+    if player.gba.machine.asleep == STOPPED:  # in sleep mode, which waits for a chord of buttons
+        return True
     start, seen = player.gba.snapshot(), set[int]()
     try:
         for count in (4, 20, *[len(EVERY_BUTTON)] * _MOST_WAITS):
             pressed, idle = (_watch(player, start, count, mask) for mask in (0x3FF, 0))
-            if pressed != idle:
+            if pressed != idle or player.is_late():
                 return True
             if count == len(EVERY_BUTTON):
                 pictures = {picture for picture, _ in idle}

@@ -129,7 +129,7 @@ class Worker:
             if self._tracing.reached != self._reached:
                 rollout.code.append((sequence.last_played, self.new_code()))
             rollout.events += [(frames, event) for event in events]
-            if player.gba.has_crashed or any(event.ends_play for event in events):
+            if player.has_crashed or any(event.ends_play for event in events):
                 done = sequence.last_played
                 break
             if is_hinted and sequence.done == len(hints):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbakit.checks.checker import MOST_OF_A_NAME
 from gbakit.console.interface import Snapshot
 from gbakit.explore.archive import Archive, Choice, Shares
 from gbakit.explore.cells import Cell, Snapshots
@@ -73,7 +74,7 @@ class Search:
         self.model = MemoryModel(
             np.arange(len(aims.by)) if aims.by else player.variables(), bool(aims.by)
         )
-        self._archive = Archive(root, self.model, self._mix.shares)
+        self._archive = Archive(root, self.model, self._mix.shares, player.counted_words)
         self._snapshots, self._walker = Snapshots(start), None if aims.by else root
         self._stages = Stages(player.goal_words)
         self._rng, self._random = np.random.default_rng(seed), random.Random(seed)
@@ -169,6 +170,9 @@ class Search:
     def _note_events(self, rollout: Rollout) -> None:
         for frames, event in rollout.events:
             known = self.found.get(event.key)
+            alike = sum(name == event.key[0] for name, _ in self.found) if event.finding else 0
+            if known is None and alike >= MOST_OF_A_NAME:
+                continue
             if known is None or rollout.cell.frames + frames < length_of(known[1]):
                 last = rollout.cell.after(first_frames(rollout.plan, frames))
                 self.found[event.key] = event, last.route()

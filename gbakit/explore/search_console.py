@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, cast
 
 import numpy as np
@@ -53,8 +54,9 @@ class Event:
 
     @property
     def key(self) -> tuple[str, str]:
-        if self.finding:
-            return self.finding.name, str(self.finding.place)
+        if self.finding:  # where a frame runs out is chance
+            is_anywhere = self.finding.name == "frame-overrun"
+            return self.finding.name, "" if is_anywhere else str(self.finding.place)
         return self.kind, self.error.name if self.error else self.condition
 
     @property
@@ -87,10 +89,16 @@ class Player:
         self._each_frame = not self._only_memory([*aims.always, aims.reach])
         #: Whether the screen must be right after each press.
         self.draws = self._each_frame or not self._only_memory([*aims.by, aims.score])
-        #: The numbers, as in `ram`, of the variables that the goal names.
-        self.goal_words = self._words_in(aims.reach)
         parts = _joined_by_and(parse_value(aims.reach)) if aims.reach else []
         self._goal_parts = [plain.compile(part) for part in parts]
+        #: The numbers, as in `ram`, of the variables that the goal names.
+        self.goal_words = self._words_in(parts)
+        #: Those of them that it wants greater or less than something.
+        self.counted_words = self._words_in(
+            part for part in parts if isinstance(part, v.Operation) and part.operator[0] in "<>"
+        )
+        #: Whether to give up a long trial, as the time has run out.
+        self.is_late: Callable[[], bool] = lambda: False
         self._findings_known = 0
         #: Frames played, of any kind.
         self.frames = 0
@@ -101,9 +109,9 @@ class Player:
         check_condition(condition, self._values)
         return compiled
 
-    def _words_in(self, text: str | None) -> Array:
+    def _words_in(self, expressions: Iterable[v.Expression]) -> Array:
         self._noting.addresses = []
-        for part in v.walk(parse_value(text)) if text else ():
+        for part in chain.from_iterable(map(v.walk, expressions)):
             if isinstance(part, v.Target):
                 with suppress(InputError):
                     self._values.compile(part)()
@@ -121,6 +129,11 @@ class Player:
 
     def ram(self) -> Array:
         return self._sequence.ram()
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether it is lost, or on its engine's error screen."""
+        return self.gba.has_crashed or any(each.name == "crash" for each in self.gba.findings)
 
     def parts_met(self) -> int:
         """How many of the conditions that `and` joins in the goal are true."""

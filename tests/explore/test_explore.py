@@ -10,10 +10,12 @@ from PIL import Image
 from gbakit import GBA, build
 from gbakit.console.interface import button_mask
 from gbakit.explore import explore
+from gbakit.explore.novelty import Changes
 from gbakit.explore.presses import Press, joined
 from gbakit.explore.responsiveness import responds
 from gbakit.explore.search_console import Aims, Player
 from gbakit.explore.shrinking import Shrinker
+from gbakit.explore.stages import Stages
 from gbakit.program import Program
 
 BUDGET = 150_000
@@ -56,7 +58,7 @@ def test_a_finding_deep_in_the_game_is_found_and_its_script_shows_it(game, cli):
     said = cli("explore", game(1), "--frames", 40_000, "-o", "bug.play")
     assert said.exit_code == 1
     assert "[misaligned-store]" in said.output
-    assert "routines never run: never_called" in said.output
+    assert "routines never run: never_called" in said.output and "branches" not in said.output
     replay = cli("test", "bug.play")
     assert (replay.exit_code, "[misaligned-store]" in replay.output) == (1, True)
 
@@ -160,3 +162,41 @@ def test_ctrl_c_keeps_what_was_found(game):
 def test_an_unknown_name_is_refused_at_once(game, cli, option):
     said = cli("explore", game(), option, "plaec > 3")
     assert (said.exit_code, "place" in said.output) == (2, True)
+
+
+def test_a_condition_on_more_than_memory_is_tried_on_every_frame(game):
+    found = explore(game(), reach="frame == 37 and place > 3", frames=BUDGET).route
+    assert found.frames == 37
+
+
+def test_a_condition_is_followed_through_a_pointer_that_moves(game):
+    player = Player(Program.load(game()), None, Aims("word[&place + 4 * (place > 152)] == 1"))
+    player.gba.run(3)
+    player.gba.write("place", 140)
+    right, a = button_mask("right"), button_mask("a")
+    presses, _ = player.until([Press(right, 15), Press(a, 9)], lambda event: True)
+    assert presses == (Press(right, 15), Press(a, 1))
+
+
+def test_sleep_mode_is_not_stuck(game):
+    source = game(2)
+    text = source.read_text().replace("stuck:\n    bl      wait_vblank", "stuck:\n    swi 0x030000")
+    source.write_text(text)
+    player = Player(Program.load(source), None, Aims())
+    player.gba.run(3)
+    player.gba.write("is_open", 1)
+    player.gba.write("place", 300)
+    player.play(Press(button_mask("b"), 3))
+    assert responds(player)
+
+
+def test_a_word_that_the_goal_reads_is_a_stage_only_while_it_lasts():
+    stages, firsts = Stages(np.array([5, 9])), np.arange(0, 41, 2)
+
+    def changes(steps, words):
+        ones = np.ones(len(steps), np.uint32)
+        return Changes(np.array(steps), np.array(words), ones - 1, ones, ones)
+
+    assert stages.learn(changes([*range(0, 40, 2), 3], [9] * 20 + [5]), firsts)
+    numbers = stages.of_steps(changes([0, 3], [9, 5]), np.zeros((20, 2), np.uint32), firsts)
+    assert np.flatnonzero(numbers != numbers[0]).tolist() == [3]

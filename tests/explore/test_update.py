@@ -133,3 +133,11 @@ def test_a_route_is_mended_for_every_state_that_scenarios_bring_to_it(game, cli)
     )
     Path("lock.play").write_text('program "lock.s"\n' + route + "".join(uses))
     assert update(cli).exit_code == cli("test", "lock.play").exit_code == 0
+
+
+def test_lines_that_count_up_are_renumbered_together(game, cli):
+    game(lever=153)
+    lines = [f"hold right until place == {n} within 60 frames" for n in range(25, 151, 25)]
+    write(OPEN, *lines, "tap a")
+    assert update(cli).exit_code == cli("test", "lock.play").exit_code == 0
+    assert len(Path("lock.play").read_text().splitlines()) <= 4 + 8

@@ -11,12 +11,15 @@ _WIDTH = 100
 _MOST_LEFT_OUT = 12
 
 
-def summary(files: Sequence[FileCoverage], left_out: Sequence[FileCoverage] = ()) -> list[str]:
+def summary(
+    files: Sequence[FileCoverage], left_out: Sequence[FileCoverage] = (), branches: bool = True
+) -> list[str]:
     """A table of the files, and under each what never happened in it."""
     rows = [(str(from_here(file.path)), *_scores([file])) for file in files]
     if len(files) > 1:
         rows.append((tr("all"), *_scores(files)))
-    head, *table = aligned([(tr("Coverage"), tr("lines"), "", tr("branches"), ""), *rows])
+    rows.insert(0, (tr("Coverage"), tr("lines"), "", tr("branches"), ""))
+    head, *table = aligned([row if branches else row[:3] for row in rows])
     lines = [head] * bool(files)
     for row, file in zip(table, files, strict=False):
         lines += [row, *_gaps(file)]
