@@ -49,8 +49,7 @@ def dma_began(m: State, channel: Channel, size: int, source_step: int, step: int
 @inline
 def accessing_io(m: State, address: int, size: int, value: int, stores: bool) -> None:
     """Report an access that reaches no register that allows it, unless it sweeps over them all."""
-    is_own = m.cpu.pc >= hw.BIOS_SIZE and m.dma.active < 0
-    notes, site = m.notes, m.cpu.pc if is_own else reporting.culprit(m)
+    notes, site = m.notes, reporting.culprit(m)
     sweeps = abs(address - notes.io_address) == size and site == notes.io_site
     notes.io_site, notes.io_address = site, address
     first, last = (address & 0xFFFFFF) >> 1, ((address & 0xFFFFFF) + size - 1) >> 1

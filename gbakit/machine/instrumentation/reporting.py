@@ -14,23 +14,38 @@ MIXER = 0x2545F4914F6CDD1D
 
 
 @compiled
+def _caller_of_bios(m: State) -> int:
+    for depth in range(m.call_stack.depth, max(0, m.call_stack.depth - 4), -1):
+        call = m.call_stack.calls[depth % MOST_CALLS]
+        if call.kind == incidents.INTERRUPT:
+            break
+        if call.kind == incidents.BIOS_CALL:
+            return wide(call.site)
+    return m.cpu.pc
+
+
+@inline
 def culprit(m: State) -> int:
     """The instruction to blame: for DMA the one that started it, for the BIOS its caller."""
     if m.dma.active >= 0:
         return m.notes.dma_sites[m.dma.active]
-    if m.cpu.pc < hw.BIOS_SIZE:
-        for depth in range(m.call_stack.depth, max(0, m.call_stack.depth - 4), -1):
-            call = m.call_stack.calls[depth % MOST_CALLS]
-            if call.kind == incidents.INTERRUPT:
-                break
-            if call.kind == incidents.BIOS_CALL:
-                return wide(call.site)
-    return m.cpu.pc
+    return _caller_of_bios(m) if m.cpu.pc < hw.BIOS_SIZE else m.cpu.pc
+
+
+@inline
+def _seen_as(kind: int, key: int) -> int:
+    return ((kind + 1) << 56) | key
+
+
+@inline
+def _home(key: int) -> int:
+    """Where the search of `Notes.seen` begins. The top of a product depends on all of the key."""
+    return ((key * MIXER) >> 48) & (SEEN_SIZE - 1)
 
 
 @compiled
 def _is_new(m: State, key: int) -> bool:
-    index = ((key * 0x9E3779B1) >> 16) & (SEEN_SIZE - 1)
+    index = _home(key)
     while m.notes.seen[index]:
         if m.notes.seen[index] == key:
             return False
@@ -61,7 +76,10 @@ def report(m: State, kind: int, address: int, size: int, value: int) -> None:
     """Record an incident at the running instruction, and stop for the host after this segment."""
     if m.checker.enabled:
         pc = culprit(m)
-        report_at(m, kind, pc, pc, address, size, value)
+        if m.notes.seen[_home(_seen_as(kind, pc))] == _seen_as(kind, pc):  # as in a loop
+            m.checker.reports += 1
+        else:
+            report_at(m, kind, pc, pc, address, size, value)
 
 
 @compiled
@@ -70,7 +88,7 @@ def report_at(m: State, kind: int, key: int, pc: int, address: int, size: int, v
     m.checker.reports += 1
     if not m.checker.enabled or m.checker.incident_count == MOST_INCIDENTS:
         return
-    if not _is_new(m, ((kind + 1) << 56) | key):
+    if not _is_new(m, _seen_as(kind, key)):
         return
     call = m.call_stack.calls[m.call_stack.depth % MOST_CALLS]
     fingerprint = _mixed(_mixed(_mixed(_mixed(_mixed(0, kind), pc), address), value), size)
