@@ -156,7 +156,7 @@ class _Function:
         self._exits.finish()
         arguments = f"ptr {TRANSLATIONS}, i64 %entry, i64 %time, i64 %place"
         return "\n".join(
-            [f"define internal i64 {self._name}({arguments}) #0 {{", *listing.lines, "}"]
+            [f"define private i64 {self._name}({arguments}) #0 {{", *listing.lines, "}"]
         )
 
     def _write_other_functions(self) -> None:
@@ -317,7 +317,7 @@ def _arithmetic_alone(name: str, words: list[int]) -> str:
     path.store_registers()
     path.store_flags()
     body = "\n".join(listing.lines)
-    return f"define internal void {name}(ptr {REGISTERS}) #0 {{\n{body}\nret void\n}}"
+    return f"define private void {name}(ptr {REGISTERS}) #0 {{\n{body}\nret void\n}}"
 
 
 def write_module(segments: list[HotSegment]) -> tuple[str, list[Placed]]:
