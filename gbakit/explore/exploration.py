@@ -135,6 +135,9 @@ def explore(
     path, start = Path(target), None
     if path.suffix.lower() == ".play":
         path, start = choose_one(path, words)
+    elif list(words):
+        message = tr("-k chooses a scenario, but {file} is not a .play file", file=path.name)
+        raise InputError(message, name="conflicting-options")
     aims = Aims(reach, _texts(always), _texts(by))
     return search_from(
         Suite().program(path), start, aims, Budget(seconds, frames, seed, jobs), on_progress

@@ -200,3 +200,8 @@ def test_a_word_that_the_goal_reads_is_a_stage_only_while_it_lasts():
     assert stages.learn(changes([*range(0, 40, 2), 3], [9] * 20 + [5]), firsts)
     numbers = stages.of_steps(changes([0, 3], [9, 5]), np.zeros((20, 2), np.uint32), firsts)
     assert np.flatnonzero(numbers != numbers[0]).tolist() == [3]
+
+
+def test_a_scenario_is_refused_for_a_program(game, cli):
+    said = cli("explore", game(), "-k", "level 2")
+    assert (said.exit_code, "lock.s is not a .play file" in said.output) == (2, True)
