@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from gbakit.base.language import tr
+from gbakit.console.cpu_registers import Registers
 from gbakit.console.gba import GBA
-from gbakit.console.interface import Console, Registers
+from gbakit.console.interface import Console
 from gbakit.errors import InputError, ProgramError
 from gbakit.hardware import signed
 from gbakit.source.tokens import register_number

@@ -57,6 +57,6 @@ def require_own_emulator(emulator: str, option: str) -> None:
 
 def held_keys(hold: str | None) -> int:
     """The buttons of a `--hold` option."""
-    from gbakit.console.interface import parse_buttons
+    from gbakit.console.button_masks import parse_buttons
 
     return parse_buttons(hold or "")

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
 from gbakit.checks.checker import Accepts, Checker, CheckerState
-from gbakit.console.interface import Console, Reached, Registers, Returned, Where, whole_number
+from gbakit.console.cpu_registers import Registers, Returned
+from gbakit.console.interface import Console, Reached, Where, whole_number
 from gbakit.console.screen import Screen
 from gbakit.errors import GbakitError, InputError, ProgramError, WaitError
 from gbakit.hardware import BIOS_SIZE, FRAME_CYCLES

@@ -15,6 +15,8 @@ from gbakit import hardware as hw
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr, tr_n
 from gbakit.base.place import Place
+from gbakit.console.button_masks import button_mask
+from gbakit.console.cpu_registers import Registers, Returned
 from gbakit.errors import InputError, NotEmulatedError, WaitError
 from gbakit.program import Program
 from gbakit.program.routine_entries import entries
@@ -34,74 +36,10 @@ if TYPE_CHECKING:
     from gbakit.program.values.evaluation import Values
     from gbakit.program.values.syntax import Expression, Target
 
-# In the order of their bits in KEYINPUT.
-BUTTONS = ("a", "b", "select", "start", "right", "left", "up", "down", "r", "l")
-
 Where = str | int
 
-_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 _FORMATS = {1: "B", 2: "H", 4: "I"}
 _MOST_READERS = 4096
-
-
-def button_mask(*buttons: str) -> int:
-    """The KEYINPUT bits of the named buttons, with 1 for down."""
-    mask = 0
-    for button in buttons:
-        bit = _BITS.get(str(button).lower())
-        if bit is None:
-            message = tr(
-                "there is no button '{name}'; the buttons are {buttons}",
-                name=button,
-                buttons=", ".join(BUTTONS),
-            )
-            raise InputError(message, name="unknown-button")
-        mask |= bit
-    return mask
-
-
-def parse_buttons(text: str) -> int:
-    """The mask of buttons as people type them: "a+right", "a, b" or "a b"."""
-    return button_mask(*text.replace("+", " ").replace(",", " ").split())
-
-
-def button_names(mask: int) -> tuple[str, ...]:
-    """The names of the buttons whose bits are set in `mask`."""
-    return tuple(name for name, bit in _BITS.items() if mask & bit)
-
-
-@dataclass(frozen=True)
-class Registers:
-    """The CPU's registers. `pc` is the address of the next instruction to run."""
-
-    r0: int
-    r1: int
-    r2: int
-    r3: int
-    r4: int
-    r5: int
-    r6: int
-    r7: int
-    r8: int
-    r9: int
-    r10: int
-    r11: int
-    r12: int
-    sp: int
-    lr: int
-    pc: int
-    cpsr: int
-
-    r13 = property(operator.attrgetter("sp"))
-    r14 = property(operator.attrgetter("lr"))
-    r15 = property(operator.attrgetter("pc"))
-
-
-@dataclass(frozen=True)
-class Returned(Registers):
-    """The registers as a called routine left them, and the cycles that it took."""
-
-    cycles: int
 
 
 @dataclass(frozen=True)

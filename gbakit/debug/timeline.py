@@ -13,8 +13,9 @@ from os import PathLike
 
 from gbakit.base.findings import Finding
 from gbakit.base.language import tr
+from gbakit.console.cpu_registers import Returned
 from gbakit.console.gba import GBA
-from gbakit.console.interface import Returned, Where
+from gbakit.console.interface import Where
 from gbakit.debug.cpu_registers import CPSR
 from gbakit.debug.history import DEBUGGER, Checkpoint, Edit, History, pack
 from gbakit.errors import GbakitError, InputError

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
 
-from gbakit.console.interface import BUTTONS, button_mask
+from gbakit.console.button_masks import BUTTONS, button_mask
 
 _ACROSS = (0, *[button_mask("left"), button_mask("right")] * 2)
 _UPRIGHT = (0, 0, 0, 0, button_mask("up"), button_mask("down"))

@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import cast
 
-from gbakit.console.interface import BUTTONS, Console, Snapshot
+from gbakit.console.button_masks import BUTTONS
+from gbakit.console.interface import Console, Snapshot
 from gbakit.explore.cells import Cell, Snapshots
 from gbakit.explore.moves import Editor, Move, Moves, kept, merged, shorter
 from gbakit.explore.presses import Press, Presses, joined, length_of

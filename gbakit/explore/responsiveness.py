@@ -4,7 +4,8 @@ import zlib
 
 import numpy as np
 
-from gbakit.console.interface import BUTTONS, Snapshot, button_mask
+from gbakit.console.button_masks import BUTTONS, button_mask
+from gbakit.console.interface import Snapshot
 from gbakit.errors import GbakitError
 from gbakit.explore.presses import Press
 from gbakit.explore.search_console import Player

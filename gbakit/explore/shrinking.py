@@ -10,7 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from gbakit.console.interface import BUTTONS, Snapshot
+from gbakit.console.button_masks import BUTTONS
+from gbakit.console.interface import Snapshot
 from gbakit.explore.novelty import Array
 from gbakit.explore.presses import Press, Presses, joined, length_of
 from gbakit.explore.responsiveness import responds

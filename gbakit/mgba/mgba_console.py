@@ -12,7 +12,8 @@ import numpy as np
 from gbakit import hardware as hw
 from gbakit.base.colours import from_rgb
 from gbakit.base.language import tr
-from gbakit.console.interface import Console, Registers
+from gbakit.console.cpu_registers import Registers
+from gbakit.console.interface import Console
 from gbakit.console.screen import Screen
 from gbakit.errors import InputError, NotEmulatedError
 from gbakit.hardware import HEIGHT, LARGEST_SAVE, WIDTH

@@ -13,7 +13,7 @@ from gbakit.playthrough.script import Action, Directive
 _PARSER = (
     *("playthrough/grammar.lark", "playthrough/lines.py", "playthrough/script.py"),
     *("program/values/values.lark", "program/values/parsing.py", "program/values/syntax.py"),
-    *("program/values/display_functions.py", "console/interface.py"),
+    *("program/values/display_functions.py", "console/button_masks.py"),
 )
 
 

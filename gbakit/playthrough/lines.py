@@ -11,7 +11,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken, v_args
 
 from gbakit.base.language import tr
 from gbakit.base.text import closest
-from gbakit.console.interface import BUTTONS, button_mask
+from gbakit.console.button_masks import BUTTONS, button_mask
 from gbakit.playthrough import script as s
 from gbakit.playthrough.script import Directive
 from gbakit.program.values import parsing

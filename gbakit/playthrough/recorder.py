@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gbakit.console.interface import Console, button_names
+from gbakit.console.button_masks import button_names
+from gbakit.console.interface import Console
 from gbakit.console.screen import Screen
 from gbakit.errors import GbakitError, InputError
 from gbakit.playthrough import parser

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from gbakit import GBA, build
-from gbakit.console.interface import button_mask
+from gbakit.console.button_masks import button_mask
 from gbakit.explore import explore
 from gbakit.explore.novelty import Changes
 from gbakit.explore.presses import Press, joined

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from gbakit.console.interface import button_mask, button_names
+from gbakit.console.button_masks import button_mask, button_names
 from gbakit.play.window.buttons import Buttons
 from gbakit.play.window.controls import Controls
 

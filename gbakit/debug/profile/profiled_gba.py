@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from gbakit.base.language import tr, tr_later
+from gbakit.console.cpu_registers import Returned
 from gbakit.console.gba import GBA
-from gbakit.console.interface import Returned, Where
+from gbakit.console.interface import Where
 from gbakit.debug.profile.costs import Period, Profile, Tree
 from gbakit.debug.profile.tally import WAITING, Spans, Tally, kinds_of
 from gbakit.errors import InputError

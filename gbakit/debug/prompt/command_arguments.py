@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from gbakit.base.language import tr
+from gbakit.console.button_masks import parse_buttons
 from gbakit.console.gba import GBA
-from gbakit.console.interface import parse_buttons
 from gbakit.debug.cpu_registers import REGISTERS
 from gbakit.debug.debugger import MOST_FRAMES
 from gbakit.debug.named_variable import NamedVariable

@@ -6,8 +6,8 @@ from dataclasses import replace
 from gbakit import hardware as hw
 from gbakit.base.language import tr, tr_later, tr_n
 from gbakit.checks.code_reader import CodeReader
+from gbakit.console.button_masks import button_names
 from gbakit.console.gba import GBA
-from gbakit.console.interface import button_names
 from gbakit.debug import backtrace
 from gbakit.debug.backtrace import StackFrame
 from gbakit.debug.debugger import Debugger

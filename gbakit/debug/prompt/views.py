@@ -7,8 +7,8 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr, tr_later, tr_n
+from gbakit.console.button_masks import button_names
 from gbakit.console.gba import GBA
-from gbakit.console.interface import button_names
 from gbakit.debug import backtrace
 from gbakit.debug.cpu_registers import CPSR, REGISTERS
 from gbakit.debug.debugger import Debugger

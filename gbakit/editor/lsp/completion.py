@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gbakit import kit
 from gbakit.base.language import tr
 from gbakit.checks.finding_pages import pages
-from gbakit.console.interface import BUTTONS
+from gbakit.console.button_masks import BUTTONS
 from gbakit.editor.lsp import script_text, word_help
 from gbakit.editor.lsp.definitions import definitions_in, is_name
 from gbakit.editor.lsp.project import Project, exported_names, is_script

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Hashable
 
-from gbakit.console.interface import button_mask
+from gbakit.console.button_masks import button_mask
 
 _MOST_WAITING = 64
 _OPPOSITES = (button_mask("left", "right"), button_mask("up", "down"))

@@ -8,7 +8,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from gbakit.base.language import tr
-from gbakit.console.interface import button_mask
+from gbakit.console.button_masks import button_mask
 from gbakit.play.window.buttons import Buttons
 
 # The same keys as in mGBA.

@@ -8,7 +8,7 @@ import pygame
 
 from gbakit.base.colours import to_rgb
 from gbakit.base.language import tr
-from gbakit.console.interface import button_mask
+from gbakit.console.button_masks import button_mask
 from gbakit.debug.viewer.blocks import Block
 from gbakit.hardware import HEIGHT, WIDTH
 from gbakit.play.window.lettering import ACCENT, BACK, COLOURS, EDGE, PANEL, RAISED, Lettering
