@@ -59,12 +59,13 @@ def commands(cache: Path) -> None:
         for _ in range(2):
             seconds(sys.executable, "-c", FINISH_RECOMPILING, cache=cache)
             warm = seconds(*command, cache=cache)
-        print(f"test, the whole course, on {emulator}: {cold:.1f} s cold, {warm:.1f} s warm")
+        print(f"test, the whole course, on {emulator}: {cold:.1f} s cold, {warm:.2f} s warm")
 
 
 def edits(cache: Path) -> None:
     """A game's playthroughs after an instruction is added to every fourth file in turn."""
     game = shutil.copytree(kit.program("coyote").parent, cache.parent / "game")
+    seconds(*GBAKIT, "test", kit.program("minijogo").parent, cache=cache, tries=1)
     shutil.rmtree(cache / "recompiled", ignore_errors=True)
 
     def tested() -> float:

@@ -90,3 +90,8 @@ def test_scenarios_give_the_same_on_every_core(
     assert len(list(Path("films").iterdir())) == 6
     assert [one["status"] for one in shared[0]] == ["passed"] * 4 + ["failed", "passed"]
     assert shared == played(1)
+
+
+def test_a_process_takes_up_work_where_another_kind_begins_if_it_can():
+    share = parallel._Share(20, firsts=[3, 7, 18])
+    assert [share.claim(wanted) for wanted in (0, 20, 8, 0, 19, 20)] == [0, 7, 8, 18, 19, 13]

@@ -31,18 +31,24 @@ def processors() -> int:
 
 
 def ordered_map(
-    job: Callable[[Item], Outcome], items: Sequence[Item], jobs: int | None = None
+    job: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    jobs: int | None = None,
+    kind: Callable[[Item], object] = lambda _: None,
 ) -> Generator[Outcome, None, None]:
     """`map`, in `jobs` processes (this is one of them) once the rest of the work looks long enough.
 
     Each process gets one copy of `job`, so that may keep what it needs from item to item.
+    Neighbours of one `kind` need the same things, and go to one process while others are left.
     Closing the generator stops the other processes.
     """
     jobs, spent = jobs or processors(), 0.0
     for done, item in enumerate(items):
         left = len(items) - done
         if jobs > 1 and left > 1 and _is_worth_sharing(spent, done, left):
-            yield from _in_processes(job, items[done:], min(jobs, left))
+            kinds = list(map(kind, items[done:]))
+            firsts = [at for at in range(1, left) if kinds[at] != kinds[at - 1]]
+            yield from _in_processes(job, items[done:], min(jobs, left), _Share(left, firsts))
             return
         started = time.perf_counter()
         outcome = job(item)
@@ -68,20 +74,23 @@ class _Share:
     Each process gets a row of neighbours, which often need the same things.
     """
 
-    def __init__(self, count: int) -> None:
-        self._free = bytearray(b"\1" * count)
+    def __init__(self, count: int, firsts: list[int]) -> None:
+        """`firsts` are the numbers at which another kind of item begins."""
+        self._free, self._firsts = bytearray(b"\1" * count), firsts
         self._changed = threading.Condition()
         #: Each is a list of one, or empty after an exception.
         self.outcomes: dict[int, list[Any]] = {}
 
     def claim(self, wanted: int) -> int | None:
-        """That number if it is free, or else the middle one of the longest row that is."""
+        """That number if it is free, or else one near the middle of the longest row that is."""
         with self._changed:
             if wanted >= len(self._free) or not self._free[wanted]:
                 rows = [row.span() for row in re.finditer(b"\1+", self._free)]
                 if not rows:
                     return None
-                wanted = sum(max(rows, key=lambda row: row[1] - row[0])) // 2
+                start, end = max(rows, key=lambda row: row[1] - row[0])
+                middle, firsts = (start + end) // 2, (n for n in self._firsts if start < n < end)
+                wanted = min(firsts, key=lambda first: abs(first - middle), default=middle)
             self._free[wanted] = 0
             return wanted
 
@@ -104,10 +113,10 @@ class _Share:
 
 
 def _in_processes(
-    job: Callable[[Item], Outcome], items: Sequence[Item], jobs: int
+    job: Callable[[Item], Outcome], items: Sequence[Item], jobs: int, share: _Share
 ) -> Iterator[Outcome]:
     """This process works on while the others start, so a short job never waits for them."""
-    share, workers = _Share(len(items)), list[_Forked | _Started]()
+    workers = list[_Forked | _Started]()
     try:
         forks = _can_fork()
         with suppress(OSError):  # the system has no room for more

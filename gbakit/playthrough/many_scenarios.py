@@ -1,6 +1,5 @@
 """Playing scenarios on every core, with the results that playing them in turn would give."""
 
-import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -17,7 +16,7 @@ from gbakit.playthrough.shared_openings import Bookmarks, find_openings
 from gbakit.playthrough.suite import Suite
 
 Play = tuple[Scenario, Path | None]  # with its program
-_WORTH_A_SNAPSHOT = 0.002  # seconds
+_WORTH_A_SNAPSHOT = 0.0005  # seconds
 
 
 def play_all(
@@ -33,7 +32,8 @@ def play_all(
     account, and plays again any scenario that was given another answer out of its turn.
     """
     items = list(zip(plays, find_openings([scenario for scenario, _ in plays]), strict=True))
-    with closing(ordered_map(_Player(make_suite, gif), items, jobs)) as outcomes:
+    outcomes = ordered_map(_Player(make_suite, gif), items, jobs, kind=lambda item: item[0][1])
+    with closing(outcomes):
         for (scenario, program), (result, answers) in zip(plays, outcomes, strict=True):
             result.scenario = scenario
             if program and answers is not None and not suite.accepted_in(program).agrees(answers):
@@ -62,7 +62,7 @@ class _Player:
         else:
             result = _play(self._suite, scenario, program, self._gif)
         result.scenario = replace(scenario, steps=())  # they are slow to send back
-        accepted = self._suite.accepted.get(os.path.realpath(program)) if program else None
+        accepted = self._suite.accepted.get(self._suite.key_of(program)) if program else None
         if accepted is None:
             return result, None
         answers, accepted.answers = accepted.answers, []

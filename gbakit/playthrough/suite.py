@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from gbakit.base.language import tr
@@ -158,13 +159,18 @@ class Suite:
         self._reserved = reserved
         self._keep_screens = keep_screens
         self._programs: dict[str, Program | GbakitError] = {}
+        self._real_path: Callable[[str], str] = cache(os.path.realpath)
+
+    def key_of(self, program: Path) -> str:
+        """A program's real path, by which it is known."""
+        return self._real_path(os.path.join(os.getcwd(), program))
 
     def program(self, path: Path) -> Program:
         """The program at `path`, built once. If that failed, the same error each time.
 
         A ROM that is older than its sources is refused: playing it would say nothing about them.
         """
-        key = os.path.realpath(path)
+        key = self.key_of(path)
         if key not in self._programs:
             try:
                 self._programs[key] = require_current(Program.load(path))
@@ -191,7 +197,7 @@ class Suite:
 
     def accepted_in(self, program: Path) -> AcceptedFindings:
         """A program's accepted findings, read once."""
-        key = os.path.realpath(program)
+        key = self.key_of(program)
         if key not in self.accepted:
             self.accepted[key] = AcceptedFindings(program, is_recording=self._accept_findings)
         return self.accepted[key]
