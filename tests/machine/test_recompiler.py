@@ -60,7 +60,8 @@ def test_a_busy_rom_is_recompiled_for_its_next_run(assemble, own_cache):
     program = assemble(BUSY.format(turn=3))
     expected, _ = play(program)
     wait_for_worker()
-    assert {path.suffix for path in own_cache.iterdir()} == {".code", ".samples", ".last", ".lock"}
+    kept = {path.suffix for path in own_cache.iterdir()} - {".lock"}  # which Windows removes
+    assert kept == {".code", ".samples", ".last"}
     result, translations = play(program)
     assert result == expected
     assert translations > 0
