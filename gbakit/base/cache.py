@@ -73,6 +73,11 @@ def write(name: str, data: bytes) -> None:
             return
 
 
+def name_for(path: Path) -> str:
+    """For an entry that goes by a file's path, so that the file's next version replaces it."""
+    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]
+
+
 def newest_first(paths: Iterable[Path]) -> dict[Path, int]:
     """Those that are still there, with their sizes."""
     found = []

@@ -1,7 +1,6 @@
 """Keeps on disk what the lines of a script say, as parsing takes longer than playing some."""
 
 import hashlib
-import os
 import pickle
 from functools import cache as memoize
 from pathlib import Path
@@ -25,8 +24,7 @@ class KnownLines:
         self._before: dict[str, Action | Directive] = {}
         self._now: dict[str, Action | Directive] = {}
         if script is not None:
-            name = hashlib.sha256(os.fsencode(os.path.realpath(script))).hexdigest()[:24]
-            self._entry = f"scripts/{name}.bin"
+            self._entry = f"scripts/{cache.name_for(script)}.bin"
             stored = cache.read(self._entry) or b""
             if stored.startswith(_parser_digest()):
                 self._before = pickle.loads(stored[len(_parser_digest()) :])

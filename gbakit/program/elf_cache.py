@@ -1,7 +1,6 @@
 """Keeps on disk what is slow to read from a large ELF file."""
 
 import hashlib
-import os
 import pickle
 from collections.abc import Callable, Hashable
 from functools import cached_property
@@ -43,5 +42,4 @@ class ElfCache:
         return hashlib.sha256(self._data).digest() + _FORMAT
 
     def _entry(self, topic: str) -> str:
-        name = hashlib.sha256(os.fsencode(os.path.realpath(self._path or ""))).hexdigest()[:24]
-        return f"elf/{name}.{topic}"
+        return f"elf/{cache.name_for(self._path or Path())}.{topic}"

@@ -43,7 +43,7 @@ class KeptAnswers:
         for part in contents:
             digest.update(b"%d:" % len(part))
             digest.update(part)
-        name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]
+        name = cache.name_for(path)
         self._file, self._identity = home / "answers" / f"{name}.bin", digest.digest()
         with suppress(OSError):
             self._file.parent.mkdir(exist_ok=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gbakit import hardware as hw
 from gbakit.base.language import tr
-from gbakit.checks.picture.scene import PALETTE, SPRITE_COLOURS, TILE_BYTES, VRAM, Layer
+from gbakit.checks.picture.scene import PALETTE, SPRITE_COLOURS, TILE_BYTES, VRAM, Layer, each_once
 from gbakit.checks.picture.set_up import SetUp, Suspicion
 from gbakit.checks.picture.wipes import wiped
 from gbakit.machine.provenance import Writer
@@ -14,11 +14,6 @@ from gbakit.machine.provenance import Writer
 BANK = 16
 _BITS = 1 << np.arange(BANK)
 _COLOURS_OF_BYTE = _BITS[np.arange(256) & 15] | _BITS[np.arange(256) >> 4]
-
-
-def distinct(numbers: np.ndarray) -> np.ndarray:
-    """Small ones, each once and in order. `np.unique` first imports as much as a review does."""
-    return np.flatnonzero(np.bincount(numbers))
 
 
 def layer_colours(set_up: SetUp, layer: Layer) -> np.ndarray:
@@ -143,7 +138,7 @@ def _is_mixed_up(set_up: SetUp, used: np.ndarray) -> bool:
 def shown_colours(set_up: SetUp, sprites: bool) -> np.ndarray:
     """The indices, through both palettes, that the sprites or the backgrounds show."""
     if sprites:
-        used = [SPRITE_COLOURS + distinct(one.pixels[one.pixels != 0]) for one in set_up.distinct]
+        used = [SPRITE_COLOURS + each_once(one.pixels[one.pixels != 0]) for one in set_up.distinct]
     else:
         used = [layer_colours(set_up, one) for one in set_up.scene.layers if one.is_drawn]
     return np.concatenate([np.zeros(0, int), *used])

@@ -15,6 +15,7 @@ from gbakit.checks.picture.scene import (
     TILE_BYTES,
     VRAM,
     Layer,
+    each_once,
 )
 from gbakit.checks.picture.set_up import Remedy, SetUp, Suspicion
 from gbakit.checks.picture.short_copies import short_copy
@@ -70,9 +71,7 @@ def _are_halfwords(set_up: SetUp, layer: Layer, data: np.ndarray) -> bool:
     if low.mean() <= 0.5 or (high & 3).any():
         return False
     size = layer.tile_bytes
-    low, high = (
-        layer.tiles_address + size * colour_use.distinct(part[part != 0]) for part in (low, high)
-    )
+    low, high = (layer.tiles_address + size * each_once(part[part != 0]) for part in (low, high))
     return not len(high) or bool(
         set_up.are_missing(high, size).all() and set_up.have_ink(low, size).all()
     )
@@ -103,7 +102,7 @@ def _is_set_up_as_regular(set_up: SetUp, layer: Layer) -> bool:
     if layer.control & MANY_COLOURS or set_up.is_set(layer.matrix_address):
         return False
     entries = set_up.scene.memory.vram[layer.map_address - VRAM :][:SCREENBLOCK_BYTES]
-    numbers = colour_use.distinct(entries.view(np.uint16).astype(int) & 1023)
+    numbers = each_once(entries.view(np.uint16).astype(int) & 1023)
     tiles = layer.tiles_address + TILE_BYTES * numbers[numbers != 0]
     if not len(tiles) or set_up.have_ink(tiles).mean() < 0.9:
         return False

@@ -28,6 +28,11 @@ LayerKind = Literal["regular", "affine", "bitmap"]
 _SPRITE_MODES = ("normal", "blended", "window", "forbidden")
 
 
+def each_once(numbers: np.ndarray) -> np.ndarray:
+    """Small ones, in order. `np.unique` first imports as much as a review does."""
+    return np.bincount(numbers).nonzero()[0]
+
+
 @lru_cache(maxsize=32)
 def _regular_indices(size: int, columns: int, rows: int) -> np.ndarray:
     """Which halfword each entry of a regular map is, from its start. `size` is BGxCNT's bits."""
@@ -137,7 +142,7 @@ class Layer:
     @cached_property
     def shown_tiles(self) -> np.ndarray:
         """The numbers of the tiles that those entries name, each once, in order."""
-        return np.bincount(self.entries[self.on_screen] & 1023).nonzero()[0]
+        return each_once(self.entries[self.on_screen] & 1023)
 
     @property
     def bitmap_address(self) -> int:

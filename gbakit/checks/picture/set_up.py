@@ -21,6 +21,7 @@ from gbakit.checks.picture.scene import (
     Layer,
     Scene,
     Sprite,
+    each_once,
 )
 from gbakit.machine.chips import dma
 from gbakit.machine.provenance import Writer
@@ -127,7 +128,7 @@ class SetUp:
 
     def _not_wiped(self, region: int, owners: np.ndarray, halves: np.ndarray) -> np.ndarray:
         written: np.ndarray = owners != 0
-        for number in np.bincount(owners[halves == 0]).nonzero()[0].tolist():
+        for number in each_once(owners[halves == 0]).tolist():
             if number and self._is_wipe(number, region):
                 written &= owners != number
         return written

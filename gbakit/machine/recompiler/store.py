@@ -39,8 +39,7 @@ def name_of(rom: bytes) -> str:
 
 def last_entry(origin: Path) -> str:
     """The whole name of a path's `.last`."""
-    digest = hashlib.sha256(os.fsencode(os.path.realpath(origin))).hexdigest()[:24]
-    return f"{FOLDER}/{version()}-{digest}.last"
+    return f"{FOLDER}/{version()}-{cache.name_for(origin)}.last"
 
 
 def earlier_entry(last: str, ending: str) -> bytes | None:
